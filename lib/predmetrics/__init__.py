@@ -16,6 +16,7 @@ from .averages import (
     rmse,
     weighted_mean,
 )
+from .classification import auc, confusion, log_loss, roc_curve
 from .cross_validation import FitWarning, cross_validate_poisson
 from .folds import assign_folds, fold_sizes, pooled_loss
 from .groups import by_group, error_shares, mix_change, pooled_mae, pooled_mse, pooled_rmse
@@ -27,10 +28,12 @@ from .tails import error_quantile, exceedance, max_error, quantile_rank
 __all__ = [
     "FitWarning",
     "assign_folds",
+    "auc",
     "bias",
     "binned_rates",
     "brier_score",
     "by_group",
+    "confusion",
     "cross_validate_poisson",
     "decompose",
     "double_lift_table",
@@ -41,6 +44,7 @@ __all__ = [
     "fold_sizes",
     "gini",
     "lift_table",
+    "log_loss",
     "lorenz_curve",
     "mae",
     "max_error",
@@ -58,5 +62,6 @@ __all__ = [
     "quantile_rank",
     "report",
     "rmse",
+    "roc_curve",
     "weighted_mean",
 ]

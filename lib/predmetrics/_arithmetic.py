@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,20 +25,29 @@ def divide(top: Any, bottom: Any) -> Any:
     return top * Fraction(1) / bottom if exact else top / bottom
 
 
+def total(values: Array) -> Any:
+    """The sum. SymPy terms are added all at once: one by one takes time that grows as n²."""
+    if not is_exact(values) or set(map(type, values)) <= {int, Fraction}:
+        return values.sum()
+    import sympy
+
+    return sympy.Add(*values)
+
+
 def mean(values: Array, weights: Array | None = None) -> Any:
     if weights is None:
-        return divide(values.sum(), len(values))
-    return divide((values * weights).sum(), weights.sum())
+        return divide(total(values), len(values))
+    return divide(total(values * weights), total(weights))
 
 
 def mean_loss(loss: Callable[[Array, Array], Array], y: Array, p: Array, w: Array | None) -> Number:
     """Σw·loss(y, p) / Σw, summed in blocks that fit the processor's cache."""
-    total, kind = 0, object if is_exact(y) else float
+    summed, kind = 0, object if is_exact(y) else float
     for start in range(0, len(y), BLOCK):
         rows = slice(start, start + BLOCK)
         losses = loss(y[rows].astype(kind, copy=False), p[rows].astype(kind, copy=False))
-        total += (losses if w is None else w[rows] * losses).sum()
-    return result(divide(total, len(y) if w is None else w.sum(dtype=kind)))
+        summed += total(losses if w is None else w[rows] * losses)
+    return result(divide(summed, len(y) if w is None else w.sum(dtype=kind)))
 
 
 def totals(codes: Array, values: Array, size: int) -> Array:
@@ -62,7 +72,7 @@ def log(values: Array) -> Array:
         return np.log(values)
     import sympy
 
-    return np.frompyfunc(sympy.log, 1, 1)(values)
+    return np.frompyfunc(cache(sympy.log), 1, 1)(values)
 
 
 def surely(compare: np.ufunc, column: Array, bound: int) -> Array:
@@ -74,8 +84,12 @@ def surely(compare: np.ufunc, column: Array, bound: int) -> Array:
 
 def rounding(values: Values) -> float:
     """The largest relative error made in storing a decimal in the floats that `values` came in."""
-    single = str(getattr(values, "dtype", "")).lower() == "float32"
-    return float(np.finfo(np.float32 if single else np.float64).eps) / 2
+    if not isinstance(values, list | tuple):
+        values = np.asarray(values).reshape(-1)
+    is_uniform = isinstance(values, np.ndarray) and not is_exact(values)
+    types = {values.dtype.type} if is_uniform else set(map(type, values))
+    coarsest = next((each for each in (np.float16, np.float32) if each in types), np.float64)
+    return float(np.finfo(coarsest).eps) / 2
 
 
 def require_comparable(*columns: Array) -> None:
@@ -95,7 +109,15 @@ def result(value: Any) -> Number:
 
     if type(value) in (int, Fraction):
         return sympy.Rational(value.numerator, value.denominator)
-    return value if value.free_symbols else sympy.expand(value, log=False)
+    if value.free_symbols or all(map(_is_expanded, sympy.Add.make_args(value))):
+        return value
+    return sympy.expand(value, log=False)
+
+
+def _is_expanded(term: Any) -> bool:
+    """A number, or a multiple of a number's logarithm. Finding this out is far quicker."""
+    rest = term.as_coeff_Mul()[1]
+    return bool(rest.is_Rational or (rest.is_Function and rest.args[0].is_Rational))
 
 
 def results(values: Array) -> Values:

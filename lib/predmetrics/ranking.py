@@ -120,7 +120,8 @@ def _read(y_true: Values, exposure: Values | None, **predictions: Values) -> lis
     y, x = columns["y_true"], columns.get("exposure", np.ones_like(columns["y_true"]))
     require_nonnegative("y_true", y)
     require_positive("exposure", x)
-    noise = max(1e-12, 8 * max(map(rounding, [exposure, *predictions.values()])))
+    divided = [exposure, *predictions.values()] if given or len(predictions) > 1 else []
+    noise = max([1e-12, *(8 * rounding(values) for values in divided)])
     return [y, *(columns[name] for name in predictions), x, noise]
 
 
@@ -128,9 +129,23 @@ def _running_totals(key: Array, noise: float, *columns: Array) -> list[Array]:
     """Each column's total so far, from 0, at the end of each block of equal keys."""
     order = np.argsort(key)
     key = key[order]
-    rises = key[1:] > key[:-1] if is_exact(key) else np.diff(key) > noise * abs(key[1:])
-    ends = np.append(rises, True)
+    ends = np.append(key[1:] > key[:-1] if is_exact(key) else _rises(key, noise), True)
     return [np.insert(np.cumsum(column[order])[ends], 0, 0) for column in columns]
+
+
+def _rises(key: Array, noise: float) -> Array:
+    """Where sorted floats step up by more than rounding could explain.
+
+    Dense keys are each within `noise` of the next, so a run of them is cut at every such width.
+    """
+    gaps = np.diff(key)
+    rises = gaps > noise * abs(key[1:])
+    if not (gaps[~rises]).any():
+        return rises
+    starts = np.append(True, rises)
+    first = key[starts][np.cumsum(starts) - 1]
+    widths = (key - first) // np.maximum(noise * abs(first), np.finfo(float).tiny)
+    return rises | (np.diff(widths) > 0)
 
 
 def _cut(running: list[Array], bins: int) -> tuple[Number, list[Array]]:

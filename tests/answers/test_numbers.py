@@ -178,8 +178,12 @@ def test_a_format_survives_json():
 keys = st.integers(-(10**7), 10**7).map(lambda n: Decimal(n).scaleb(-5))
 
 
+def to_places(value, places):
+    return {value.quantize(Decimal(1).scaleb(-places), m) for m in (ROUND_HALF_UP, ROUND_HALF_EVEN)}
+
+
 def right_answers(key, decimals):
-    """The marking rule again, by way of the decimal module."""
+    """The key, rounded as asked or to more places, by way of the decimal module."""
     least = 2 - key.adjusted() if decimals is None else decimals
     return {key} | {
         key.quantize(Decimal(1).scaleb(-places), mode)
@@ -194,7 +198,10 @@ def test_roundings_are_accepted_and_their_neighbours_are_not(key, decimals):
     for places in range(-1, 6):
         unit = Decimal(1).scaleb(-places)
         for value in (key.quantize(unit) + steps * unit for steps in (-1, 0, 1)):
-            assert bool(judge_number(value, key, decimals)) == (value in right)
+            rounds_to_it = decimals is not None and to_places(value, decimals) & to_places(
+                key, decimals
+            )
+            assert bool(judge_number(value, key, decimals)) == bool(value in right or rounds_to_it)
 
 
 @given(keys, st.integers(-2000, 2000), st.none() | st.integers(0, 4))

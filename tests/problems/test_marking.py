@@ -136,9 +136,12 @@ def test_formulas_follow_through_unless_trivial():
     assert parts(area="2x", slope="2")["slope"].marks == 0
 
 
-def test_rounding_too_early_is_named():
-    yearly = parts(each="29.17", yearly="1516.84")["yearly"]
-    assert (yearly.status, yearly.mistake) == ("incorrect", "rounding")
+def test_an_accepted_figure_may_be_carried_rounded_or_not():
+    for yearly in "1516.84", "1516.67":  # 52 × 29.17, and 52 × 175/6
+        marked = parts(each="29.17", yearly=yearly)["yearly"]
+        assert (marked.status, marked.follow_through) == ("correct", False)
+    assert parts(each="29.17", yearly="1516.75")["yearly"].status == "incorrect"
+    assert parts(each="29.1667", yearly="1516.84")["yearly"].status == "incorrect"
 
 
 @pytest.mark.parametrize("typed", ["A", "a", " (a) ", "A.", "option A", "yes"])

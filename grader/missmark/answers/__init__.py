@@ -8,16 +8,19 @@ from .limits import Unreadable
 from .lists import ListFormat
 from .numbers import NumberFormat
 from .reading import Reading
-from .slips import Slip
+from .slips import DECIMAL_COMMA, Slip, with_decimal_commas
+from .tolerance import Tolerance
 from .verdicts import Verdict, equivalent, judge_number
 
 __all__ = [
+    "DECIMAL_COMMA",
     "Failure",
     "FormulaFormat",
     "ListFormat",
     "NumberFormat",
     "Reading",
     "Slip",
+    "Tolerance",
     "Unreadable",
     "Verdict",
     "call_on",
@@ -26,4 +29,5 @@ __all__ = [
     "judge_number",
     "shown",
     "to_data",
+    "with_decimal_commas",
 ]

@@ -10,7 +10,7 @@ from lark.lexer import Lexer
 
 from .limits import Unreadable
 from .tokens import tokens
-from .tree import ARITY, INVERSES, Node, node, number, numeral, symbol, within_limits
+from .tree import ARITY, INVERSES, Node, node, number, numeral, symbol, with_euler, within_limits
 from .words import Piece, Vocabulary
 
 # Writing side by side binds as * does, so 1/2x is x/2. Without brackets a function takes the
@@ -22,7 +22,7 @@ _GRAMMAR = """
 ?signed: factor | _MINUS signed -> negate | _PLUS signed
 ?factor: simple | compound | unbracketed
 
-?simple: leaf | leaf _POWER signed -> power | EULER _POWER signed -> exponential
+?simple: leaf | leaf _POWER signed -> power
 ?leaf: atom | leaf _BANG -> factorial | leaf _PERCENT -> percent
 ?atom: NUMBER -> number | SYMBOL -> symbol | PI -> pi
 
@@ -42,7 +42,7 @@ _GRAMMAR = """
 function: FUNCTION | FUNCTION _POWER order | _LOG_BASE atom -> log_base
 ?order: atom | group | _MINUS atom -> negate
 
-%declare NUMBER SYMBOL PI EULER FUNCTION ROOT _PLUS _MINUS _TIMES _OVER _POWER _BANG _PERCENT
+%declare NUMBER SYMBOL PI FUNCTION ROOT _PLUS _MINUS _TIMES _OVER _POWER _BANG _PERCENT
 %declare _COMMA _OPEN _CLOSE _BAR_OPEN _BAR_CLOSE _FRAC _BINOM _NTH_ROOT _LOG_BASE
 """
 
@@ -60,7 +60,8 @@ def parse(text: str, vocabulary: Vocabulary) -> Node:
         raise Unreadable(
             f"“{error.token[:20]}” is out of place. Check for a missing value or an extra sign."
         ) from None
-    return within_limits(tree)
+    tree = within_limits(tree)
+    return with_euler(tree) if ("SYMBOL", "e") in pieces and vocabulary.has_euler else tree
 
 
 class _Scanned(Lexer):
@@ -138,9 +139,6 @@ class _Builder(Transformer):
 
     def power(self, base: Node, exponent: Node) -> Node:
         return node("pow", base, exponent)
-
-    def exponential(self, _: str, exponent: Node) -> Node:
-        return node("exp", exponent)
 
     def factorial(self, value: Node) -> Node:
         return node("factorial", value)

@@ -11,7 +11,7 @@ from .encoding import to_data
 from .grammar import parse
 from .limits import Unreadable
 from .spelling import plain
-from .tree import Node, symbols_in
+from .tree import Node, symbol, symbols_in, walk, with_euler
 from .wire import tree_of
 from .words import Vocabulary
 
@@ -36,15 +36,24 @@ def key_number(key: Any) -> Fraction:
 def _tree(key: Any) -> Node:
     try:
         data = to_data(key)
-        tree = parse(plain(data), _ANY_SYMBOLS) if isinstance(data, str) else tree_of(data)
-        return check_constants(tree)
+        if not isinstance(data, str):
+            return check_constants(tree_of(data))
+        tree = parse(plain(data), _ANY_SYMBOLS)
+        return check_constants(tree if _has_symbol_e(tree) else with_euler(tree))
     except Unreadable as refusal:
         raise ValueError(f"The key cannot be read. {refusal}") from None
 
 
+def _has_symbol_e(tree: Node) -> bool:
+    """A key has the symbol in e + 1 and e^2, but e^x is the exponential function."""
+    parts, e = list(walk(tree)), symbol("e")
+    powers = [p for p in parts if p.op == "pow" and p.args[0] == e and symbols_in(p.args[1])]
+    return parts.count(e) > len(powers)
+
+
 @lru_cache(maxsize=4096, typed=True)
 def _number(key: Any) -> Fraction:
-    tree = key_tree(key)
+    tree = with_euler(key_tree(key)) if isinstance(key, str) else key_tree(key)
     if names := symbols_in(tree):
         raise ValueError(f"The key is not a number: it holds {', '.join(sorted(names))}.")
     try:

@@ -1,15 +1,31 @@
-"""A name in front of an answer, as in "MSE = 10.4". Working on the left of "=" is no name."""
+"""Names beside an answer's values, as in "MSE = 10.4". Working on the left of "=" is no name."""
 
 import re
+from typing import Any
 
 from .spelling import plain
 from .words import FUNCTIONS
+
+# Words of a question that would change a number that they stood beside.
+_OPERATIONS = frozenset(
+    """not no or than more less least most over under above below beyond minus plus negative half
+    twice double times by per squared root logarithm percent hundred hundreds thousand thousands
+    million millions billion billions""".split()  # noqa: SIM905
+)
 
 _LABEL = re.compile(
     r"""(?P<name>[A-Za-z][\w{}]*+ (?:(?:[ ]|(?<=[a-z]{2})-(?=[a-z]{2}))[\w{}]++)*+)
     [ ]?(?P<of>[(\[][^=()\[\]]*[)\]])? (?:\^[({]?2[)}]?)? [ ]?(?P<sign>:=|=|:)""",
     re.VERBOSE,
 )
+
+_NAME = r"(?P<label>[A-Za-z][A-Za-z_'-]*+\d*+(?: [A-Za-z][A-Za-z'-]*+){0,4}(?: \d+)?)"
+_VALUE = r"(?P<value>[-+]?[$€£¥]?[\d.][\d./]*%?)"
+_BEFORE_A_SIGN = re.compile(rf"['\"]?{_NAME}['\"]? ?[:=] ?(?P<value>.+)")
+_IN_BRACKETS = re.compile(rf"(?P<value>.+) \({_NAME}\)")
+_BEFORE = re.compile(rf"{_NAME} (?P<value>[-+]?[$€£¥]?\.?\d.*)")
+_AFTER = re.compile(rf"{_VALUE} (?:for |in )?{_NAME}")
+_SERIAL = re.compile(r"(.*?) ?(\d+|\b[a-z])")
 
 
 def split_label(text: str) -> tuple[str, str]:
@@ -25,3 +41,51 @@ def split_label(text: str) -> tuple[str, str]:
     ):
         return "", text
     return label["name"], plain(text[label.end() :])
+
+
+def is_name_in(words: str, question: str) -> bool:
+    """Whether these words only repeat a name from the question, such as "Urban" or "the MSE"."""
+    given = set(re.findall(r"[a-z]+", words.lower()))
+    asked = set(re.findall(r"[a-z]+", question.lower()))
+    return bool(given) and given <= asked and not given & (_OPERATIONS | FUNCTIONS.keys())
+
+
+def unlabelled(entries: list[str], question: str) -> list[str]:
+    """A list's values without their labels, in the order that the labels say they belong in.
+
+    "Rural 1.5, Urban 0.5" gives the Urban value first, if the question asks for it first.
+    """
+    pairs = [_labelled(entry, question) for entry in entries]
+    labels = [label.lower() for label, _ in pairs]
+    if all(labels) and len(set(labels)) == len(labels):
+        mentions = [
+            list(re.finditer(rf"\b{re.escape(each)}\b", question.lower())) for each in labels
+        ]
+        serials = [_SERIAL.fullmatch(label) for label in labels]
+        places: list[Any] = list(range(len(labels)))
+        if all(serials) and len({serial[1] for serial in serials if serial}) == 1:
+            places = [(len(serial[2]), serial[2]) for serial in serials if serial]
+        elif all(mentions):
+            places = [each[-1].start() for each in mentions]
+        pairs = [pair for _, pair in sorted(zip(places, pairs, strict=True))]
+    return [value for _, value in pairs]
+
+
+def _labelled(entry: str, question: str) -> tuple[str, str]:
+    if found := _BEFORE_A_SIGN.fullmatch(entry) or _IN_BRACKETS.fullmatch(entry):
+        words = set(found["label"].lower().split())
+        # In brackets, a word that is not the question's may be a unit.
+        named = found.re is _BEFORE_A_SIGN or _is_label(found["label"], question)
+        if named and not words & FUNCTIONS.keys():
+            return found["label"], found["value"]
+    for pattern in _BEFORE, _AFTER:
+        if (found := pattern.fullmatch(entry)) and _is_label(found["label"], question):
+            return found["label"], found["value"]
+    return "", entry
+
+
+def _is_label(words: str, question: str) -> bool:
+    serial = re.fullmatch(
+        r"[A-J]|(?i:fold|bin|cell|group|year|policy|claim|day) (?:\d+|[A-Z])", words
+    )
+    return bool(serial) or is_name_in(words, question)

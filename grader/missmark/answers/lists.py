@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from .keys import key_number
-from .labels import split_label
+from .labels import split_label, unlabelled
 from .limits import MAX_CHARACTERS, MAX_ITEMS, TOO_LONG, TOO_MANY, Unreadable
 from .numbers import NumberFormat, NumberReading, Scale
 from .slips import WRONG_ORDER, Slip
+from .spelling import plain
 from .tokens import GROUPED
 from .tree import walk
 from .typeset import latex
@@ -30,6 +32,15 @@ class ListReading:
     def value(self) -> tuple[Any, ...]:
         return tuple(item.value for item in self.items)
 
+    def value_near(self, key: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(map(NumberReading.value_near, self.items, key))
+
+    def ranked_as(self, key: Sequence[Any]) -> "ListReading":
+        """With its smallest value where the key has its smallest, and so on."""
+        ranked = sorted(self.items, key=lambda item: item.meanings[0][0])
+        places = sorted(range(len(key)), key=lambda place: key_number(key[place]))
+        return ListReading(tuple(item for _, item in sorted(zip(places, ranked, strict=True))))
+
     @property
     def latex(self) -> str:
         if not any(item.latex for item in self.items):
@@ -43,16 +54,18 @@ class ListFormat:
     decimals: int | None = None
     scale: Scale = "plain"
     ordered: bool = True
+    tolerance: float | str | None = None
+    question: str = ""  # it names the values, in their order
 
     @cached_property
     def _each(self) -> NumberFormat:
-        return NumberFormat(self.unit, self.decimals, self.scale)
+        return NumberFormat(self.unit, self.decimals, self.scale, self.tolerance, self.question)
 
     def read(self, data: Any) -> ListReading:
         match data:
             case str():
                 lines = _LINE_BREAK.sub("; ", data) if len(data) <= MAX_CHARACTERS else data
-                entries = self._entries(split_label(lines)[1])
+                entries = unlabelled(self._entries(lines), self.question)
             case {"set": list()} if self.ordered:
                 raise Unreadable(
                     "A set has no order and drops repeats. Use square brackets: [1, 2, 2]."
@@ -95,8 +108,8 @@ class ListFormat:
             return WRONG_ORDER
         if self.ordered:
             return self._shared_slip(list(zip(items, key, strict=True)))
-        ranked = sorted(items, key=lambda item: item.meanings[0][0])
         keys = sorted(map(key_number, key))
+        ranked = reading.ranked_as(keys).items
         return self._shared_slip(list(zip(ranked, keys, strict=True))) or self._shared_slip(
             list(zip(reversed(ranked), keys, strict=True))
         )
@@ -136,6 +149,9 @@ class ListFormat:
         return all(place(i, set()) for i in range(len(left)))
 
     def _entries(self, text: str) -> list[str]:
+        name, rest = split_label(text)
+        # One name stands for the whole list, and several for a value each.
+        text = plain(text) if name and re.search("[:=]", rest) else rest
         unit = ""
         wrapped = _WRAPPED.fullmatch(text)
         if wrapped and _top_level(wrapped[1], ",") is not None and self._is_unit(wrapped[2]):
@@ -152,10 +168,20 @@ class ListFormat:
         entries = _top_level(text, separator) or [text]
         if not entries[-1].strip() and (wrapped or len(entries) > 1):
             entries.pop()
-        return [entry.strip() + unit for entry in entries]
+        return self._sharing_a_unit([entry.strip() + unit for entry in entries])
+
+    def _sharing_a_unit(self, entries: list[str]) -> list[str]:
+        """In "2, 3 and 5 thousand dollars", the last value's unit is that of all."""
+        last = re.fullmatch(r"[-+]?[\d.]+( [A-Za-z].*)", entries[-1]) if entries else None
+        bare = all(re.fullmatch(r"[-+]?[\d.]+", entry) for entry in entries[:-1])
+        if last and bare and self._is_unit(last[1]):
+            return [entry + last[1] for entry in entries[:-1]] + entries[-1:]
+        return entries
 
     def _is_unit(self, text: str) -> bool:
-        return split_unit("1" + text, self.unit)[0].replace(" ", "") in ("1", "1%")
+        with suppress(Unreadable):
+            return split_unit("1" + text, self.unit, self.question)[0].strip() in ("1", "1%", "1 %")
+        return False
 
 
 def _top_level(text: str, separator: str) -> list[str] | None:

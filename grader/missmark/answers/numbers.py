@@ -1,7 +1,7 @@
 """Parts whose answer is one number."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
@@ -14,12 +14,14 @@ from .keys import key_number
 from .labels import split_label
 from .limits import Unreadable
 from .rounding import accepts, overlap, power_of_ten
-from .slips import Slip, rounding_slip, scale_slip
+from .slips import Slip, is_rounded_from, near_miss, precision_wanted, transformations
 from .symbolic import is_tame, to_sympy
+from .tolerance import Tolerance
 from .tree import Node, number, symbols_in, walk
 from .typeset import latex
 from .units import split_unit
 from .wire import tree_of
+from .wording import without_wording
 from .words import Vocabulary
 
 Scale = Literal["plain", "share", "percent"]
@@ -46,6 +48,13 @@ class NumberReading:
             amount = round(amount, 39 - power_of_ten(amount))
         return sympy.Rational(amount.numerator, amount.denominator)
 
+    def value_near(self, key: Any) -> Any:
+        """The value in whichever meaning is nearest to the key."""
+        if len(self.meanings) == 1:
+            return self.value
+        nearest = min(self.meanings, key=lambda meaning: abs(meaning[0] - key_number(key)))
+        return replace(self, meanings=(nearest,)).value
+
     @property
     def latex(self) -> str:
         bare = self.tree
@@ -61,6 +70,8 @@ class NumberFormat:
     unit: str = ""
     decimals: int | None = None
     scale: Scale = "plain"
+    tolerance: float | str | None = None
+    question: str = ""  # its words may be repeated beside the number
 
     def read(self, data: Any) -> NumberReading:
         if isinstance(data, list) and len(data) == 1:
@@ -73,13 +84,18 @@ class NumberFormat:
         elif _NUMERAL.fullmatch(data):
             tree = number(Fraction(data))
         else:
-            text, factor = split_unit(split_label(data)[1], self._unit_words)
+            text = without_wording(split_label(data)[1], self.question)
+            text, factor = split_unit(text, self.unit, self.question)
+            if self.scale != "plain" and re.search("[$€£¥]", split_label(data)[1]):
+                raise Unreadable("A share is asked for, so leave out the currency sign.")
+            if re.search(r"\de$", text):
+                raise Unreadable("The power of ten is missing after “e”, as in 1.5e-3.")
             tree = parse(text, _NO_SYMBOLS)
         amount = real_value(tree)
 
         factors = [factor]
         if self.scale == "percent":
-            if any(part.op == "percent" for part in walk(tree)):
+            if any(part.op == "percent" for part in walk(tree)) or factor < 1:
                 factors = [factor * 100]
             else:
                 factors = [factor * 100, factor] if abs(amount) < 1 else [factor, factor * 100]
@@ -88,33 +104,37 @@ class NumberFormat:
 
     def matches(self, reading: NumberReading, key: Any) -> bool:
         exact = key_number(key)
-        return any(
-            accepts(amount, exact, self.decimals, reading.single_precision)
-            for amount, _ in reading.meanings
-        )
+        single = reading.single_precision
+        return any(self._accepts(amount, exact, single) for amount, _ in reading.meanings)
 
     def diagnose(self, reading: NumberReading, key: Any) -> Slip | None:
-        exact = key_number(key)
+        """The likeliest slip: one that explains the value alone, before two that do together."""
+        exact, amounts = key_number(key), [amount for amount, _ in reading.meanings]
         if self.matches(reading, exact):
             return None
-
-        def right_for(factor: Fraction) -> bool:
-            # At two decimals, any small answer shrunk enough would pass for a key of 0.004.
-            return bool(exact) and any(
-                accepts(amount * factor, exact, None)
-                or (
-                    amount
-                    and accepts(amount, exact / factor, self.decimals)
-                    and abs(amount * factor / exact - 1) < 0.05
-                )
-                for amount, _ in reading.meanings
-            )
-
-        slips = (rounding_slip(amount, exact, self.decimals) for amount, _ in reading.meanings)
-        return scale_slip(right_for, self.unit) or next(filter(None, slips), None)
+        more = f"Give at least {precision_wanted(self.decimals)}."
+        if self.tolerance:
+            more = "Give more figures."
+        if any(is_rounded_from(amount, exact) for amount in amounts):
+            return Slip("rounding", f"Close, but it looks rounded too far. {more}")
+        if near := next(filter(None, (near_miss(a, exact, self.decimals) for a in amounts)), None):
+            return near
+        for slip, slipped in transformations(self.unit) if exact else ():
+            wrong = slipped(exact)
+            for amount in filter(None, amounts):
+                undone = 1 / amount if wrong * exact == 1 else amount * exact / wrong
+                # At two places, any small value could be 0.004 shrunk: it must be near as well.
+                if self._accepts(undone, exact) and abs(undone - exact) * 20 <= abs(exact):
+                    return slip
+                if is_rounded_from(amount, wrong) and abs(amount - wrong) * 100 <= abs(wrong):
+                    return replace(slip, message=f"{slip.message} Then: {more.lower()}")
+        return None
 
     def confusable(self, key: Any, other: Any) -> bool:
         a, b, decimals = key_number(key), key_number(other), self.decimals
+        if self.tolerance:
+            others = [b, b * 100] if self.scale == "percent" else [b]
+            return any(abs(a - each) <= 2 * self._tolerance.around(a) for each in others)
         if overlap(a, decimals, b, decimals):
             return True
         as_share = None if decimals is None else decimals + 2
@@ -122,6 +142,11 @@ class NumberFormat:
             overlap(a, decimals, b / 100, as_share) or overlap(a / 100, as_share, b, decimals)
         )
 
-    @property
-    def _unit_words(self) -> str:
-        return self.unit or {"plain": "", "share": "proportion", "percent": "percent"}[self.scale]
+    def _accepts(self, amount: Fraction, key: Fraction, single: bool = False) -> bool:
+        if self.tolerance:
+            return abs(amount - key) <= self._tolerance.around(key)
+        return accepts(amount, key, self.decimals, single)
+
+    @cached_property
+    def _tolerance(self) -> Tolerance:
+        return Tolerance.parse(self.tolerance or 0)

@@ -45,7 +45,10 @@ def roundings(key: Fraction, places: int) -> tuple[Fraction, Fraction]:
 
 
 def accepts(value: Fraction, key: Fraction, decimals: int | None, single: bool = False) -> bool:
-    """Whether the value is the key, or the key rounded to the places asked for or to more."""
+    """Whether the value rounds to the key at the places asked for, or is the key rounded to more.
+
+    Where none are asked for, it must be the key, or the key to three significant figures or more.
+    """
     gap = abs(value.numerator * key.denominator - key.numerator * value.denominator)
     size = abs(key.numerator) * value.denominator
     if gap * _EXACT <= size:
@@ -56,6 +59,8 @@ def accepts(value: Fraction, key: Fraction, decimals: int | None, single: bool =
         beyond_rounding = decimals >= 0 and gap * 10**decimals > value.denominator * key.denominator
     if beyond_rounding:
         return False
+    if decimals is not None and set(roundings(value, decimals)) & set(roundings(key, decimals)):
+        return True
     asked = places_asked(key, decimals)
     if single and gap * _SINGLE_PRECISION <= size and 2 * abs(value - key) < step(asked):
         return True
@@ -66,7 +71,7 @@ def accepts(value: Fraction, key: Fraction, decimals: int | None, single: bool =
 def overlap(
     key: Fraction, decimals: int | None, other: Fraction, other_decimals: int | None
 ) -> bool:
-    """Whether one value would be accepted for both keys."""
+    """Whether either, given to the places asked for or to more, could pass for the other."""
     gap = abs(key - other)
     size = max(abs(key), abs(other))
     asked = places_asked(key, decimals), places_asked(other, other_decimals)

@@ -1,11 +1,14 @@
 """Whether two formulas are the same function, by evaluation over the symbols' real domains."""
 
 from collections import Counter
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
 
 from .arithmetic import PRECISIONS, OutOfReach, Undefined, Value, is_real
 from .calculator import WORK_LIMIT, Calculator
+from .jumps import jumps
 from .points import Point, points
 from .screening import suspects
 from .symbolic import confirms
@@ -51,10 +54,20 @@ def same_function(
     doubts = seen[Outcome.UNSETTLED] + seen[Outcome.ONE_UNDEFINED]
     if agreed < max(_ENOUGH_AGREEMENT, doubts):
         return confirms(answer, key)
-    return all(
-        _compare(answer, key, point)[0] is not Outcome.DIFFERENT
-        for point in suspects(answer, key, positive, integer)
+    return not _differ_somewhere(
+        answer,
+        key,
+        chain(jumps(answer, key, positive, integer), suspects(answer, key, positive, integer)),
     )
+
+
+def _differ_somewhere(answer: Node, key: Node, places: Iterable[Point]) -> bool:
+    work = 0
+    for point in places:
+        outcome, cost = _compare(answer, key, point)
+        if outcome is Outcome.DIFFERENT or (work := work + cost) > 4 * WORK_LIMIT:
+            return True
+    return False
 
 
 def _compare(answer: Node, key: Node, point: Point) -> tuple[Outcome, int]:

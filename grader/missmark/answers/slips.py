@@ -1,10 +1,19 @@
 """Slips that can happen in any problem. No message gives the key away."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
+from .limits import MAX_CHARACTERS
 from .rounding import SIGNIFICANT_FIGURES, places_asked, places_given, roundings, step
+
+DECIMAL_COMMA = (
+    "That comma could mark decimals or thousands. Type a point for decimals (7.615), "
+    "or no comma for thousands (7615)."
+)
+_ONE_COMMA = re.compile(r"(?<![\d.,$€£¥])(\d{1,3}),(?!000)(\d{3})(?![\d.]|,\d)")
 
 
 @dataclass(frozen=True)
@@ -13,54 +22,74 @@ class Slip:
     message: str
 
 
-SIGN_FLIP = Slip(
+WRONG_ORDER = Slip("wrong-order", "These are the right values, but not in the order asked for.")
+_SIGN_FLIP = Slip(
     "sign-flip", "The size is right but the sign is not. Check the order of subtraction."
 )
-WRONG_ORDER = Slip("wrong-order", "These are the right values, but not in the order asked for.")
 _PERCENT = Slip(
     "percent-scale",
     "This is out by a factor of 100. A share of 0.25 is 25%: check which one you have written.",
 )
+_INVERTED = Slip(
+    "inverted-rate", "This is upside down. Check which of the two figures belongs on top."
+)
 
 
-def scale_slip(right_for: Callable[[Fraction], bool], unit: str) -> Slip | None:
-    """`right_for(factor)` says whether the answer would be right were it that many times larger."""
-    if right_for(Fraction(-1)):
-        return SIGN_FLIP
-    if right_for(Fraction(100)) or right_for(Fraction(1, 100)):
-        return _PERCENT
-    if right_for(Fraction(1000)) or right_for(Fraction(1, 1000)):
-        advice = "Check whether the figures are in thousands."
-        if unit.startswith("thousand"):
-            advice = f"This part is in {unit}, so a bare 7 means 7 {unit}."
-            advice += " $7,000 says the same, but $7 does not." if "dollar" in unit else ""
-        return Slip("dropped-thousands", f"This is out by a factor of 1,000. {advice}")
-    return None
+def with_decimal_commas(data: Any, unit: str) -> str:
+    """The text with 3,225 as 3.225, or "" if it holds no comma that could be a decimal point.
+
+    Where the part is in thousands, 3,225 is more likely to be a figure that was never divided.
+    """
+    if not isinstance(data, str) or len(data) > MAX_CHARACTERS or unit.startswith("thousand"):
+        return ""
+    text, commas = _ONE_COMMA.subn(r"\1.\2", data)
+    return text if commas else ""
 
 
-def rounding_slip(value: Fraction, key: Fraction, decimals: int | None) -> Slip | None:
-    """For a value already found wrong."""
-    if not key:
-        if abs(value) >= Fraction(1, 10**10):
-            return None
-        return Slip(
-            "rounding", "A value this small is usually floating-point rounding error. Round it."
-        )
-    wanted = f"{decimals} decimal place{'' if decimals == 1 else 's'}"
+def transformations(unit: str) -> list[tuple[Slip, Callable[[Fraction], Fraction]]]:
+    """Each slip that leaves the digits recognisable, with what it does to a right answer."""
+    advice = "Check whether the figures are in thousands."
+    if unit.startswith("thousand"):
+        advice = f"This part is in {unit}, so a bare 7 means 7 {unit}."
+        advice += " $7,000 says the same, but $7 does not." if "dollar" in unit else ""
+    thousands = Slip("dropped-thousands", f"This is out by a factor of 1,000. {advice}")
+    found: list[tuple[Slip, Callable[[Fraction], Fraction]]] = [
+        (_SIGN_FLIP, lambda key: -key),
+        (_PERCENT, lambda key: key * 100),
+        (_PERCENT, lambda key: key / 100),
+        (thousands, lambda key: key * 1000),
+        (thousands, lambda key: key / 1000),
+    ]
+    is_ratio = not unit or " per " in unit
+    return [*found, (_INVERTED, lambda key: 1 / key)] if is_ratio else found
+
+
+def is_rounded_from(value: Fraction, key: Fraction) -> bool:
+    """Whether the value is the key to however few places, so long as it is still recognisable."""
+    given = places_given(value)
+    return (
+        given is not None and value in roundings(key, given) and abs(value - key) * 20 <= abs(key)
+    )
+
+
+def precision_wanted(decimals: int | None) -> str:
     if decimals is None:
-        wanted = f"{SIGNIFICANT_FIGURES} significant figures"
-    asked, given, gap = places_asked(key, decimals), places_given(value), abs(value - key)
-    if (
-        given is not None
-        and given < asked
-        and value in roundings(key, given)
-        and gap * 20 <= abs(key)
-    ):
-        return Slip("rounding", f"Close, but it looks rounded too far. Give at least {wanted}.")
-    if gap * 200 <= abs(key) or (gap <= 2 * step(asked) and gap * 20 <= abs(key)):
-        return Slip(
-            "rounding",
-            "Close, but not right. The likely cause is rounding too early, or cutting digits off. "
-            f"Keep every digit until the last step, then round to {wanted} or more.",
-        )
-    return None
+        return f"{SIGNIFICANT_FIGURES} significant figures"
+    return f"{decimals} decimal place{'' if decimals == 1 else 's'}"
+
+
+def near_miss(value: Fraction, key: Fraction, decimals: int | None) -> Slip | None:
+    """For a wrong value that is not simply the key rounded too far."""
+    gap = abs(value - key)
+    if not key:
+        dust = "A value this small is usually floating-point rounding error. Round it."
+        return Slip("rounding", dust) if gap < Fraction(1, 10**10) else None
+    close = gap <= 2 * step(places_asked(key, decimals)) and gap * 20 <= abs(key)
+    if not (close or gap * 200 <= abs(key)):
+        return None
+    # It may not be rounding at all, and rounding this value would give another wrong one.
+    return Slip(
+        "rounding",
+        "Close, but not right. Check each figure that you used, and that no step lost digits "
+        "or was rounded the wrong way.",
+    )

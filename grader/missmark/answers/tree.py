@@ -68,6 +68,15 @@ def symbols_in(tree: Node) -> frozenset[str]:
     return frozenset(part.leaf for part in walk(tree) if part.op == "symbol")
 
 
+def with_euler(tree: Node) -> Node:
+    """With the symbol e taken for Euler's number."""
+    if tree == symbol("e"):
+        return node("exp", number(1))
+    if tree.op == "pow" and tree.args[0] == symbol("e"):
+        return node("exp", with_euler(tree.args[1]))
+    return tree._replace(args=tuple(map(with_euler, tree.args)))
+
+
 def within_limits(tree: Node) -> Node:
     level, size = [tree], 0
     for _ in range(MAX_DEPTH + 1):

@@ -10,6 +10,7 @@ from .keys import key_number, key_tree
 from .limits import Unreadable
 from .numbers import NumberFormat
 from .sampling import same_function
+from .slips import DECIMAL_COMMA, with_decimal_commas
 from .spelling import symbol_name
 from .tree import symbols_in
 
@@ -23,19 +24,24 @@ class Verdict:
         return self.status == "correct"
 
 
-def judge_number(answer: object, key: Any, decimals: int | None = None) -> Verdict:
+def judge_number(
+    answer: object, key: Any, decimals: int | None = None, *, tolerance: float | str | None = None
+) -> Verdict:
     """Mark one number. A key that is not a real number raises ValueError.
 
     >>> judge_number("$3.225", "sqrt(52/5)", decimals=2).status
     'correct'
     """
-    exact, form = key_number(key), NumberFormat(decimals=decimals)
+    exact, form = key_number(key), NumberFormat(decimals=decimals, tolerance=tolerance)
+    data = to_data(answer)
     try:
-        reading = form.read(to_data(answer))
+        reading = form.read(data)
+        if form.matches(reading, exact):
+            return Verdict("correct", "Correct.")
+        if (other := with_decimal_commas(data, "")) and form.matches(form.read(other), exact):
+            raise Unreadable(DECIMAL_COMMA)
     except Unreadable as refusal:
         return Verdict("unreadable", str(refusal))
-    if form.matches(reading, exact):
-        return Verdict("correct", "Correct.")
     slip = form.diagnose(reading, exact)
     return Verdict("incorrect", slip.message if slip else "That is not the right value.")
 

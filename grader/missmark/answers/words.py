@@ -60,6 +60,11 @@ class Vocabulary:
             spellings["lambda_"] = spellings["lambda"]
         return spellings
 
+    @property
+    def has_euler(self) -> bool:
+        """Whether e is Euler's number. In a key, that depends on how it is used."""
+        return self.splits and "e" not in self.spellings
+
     def pieces(self, word: str, following: str) -> list[Piece]:
         """The tokens in a word, given the character that follows it."""
         whole = symbol_name(word) if "_" in word else word
@@ -67,6 +72,8 @@ class Vocabulary:
             return [("FUNCTION", FUNCTIONS[whole])]
         if whole in self.spellings:
             return [("SYMBOL", self.spellings[whole])]
+        if whole == "e":
+            return [("SYMBOL", whole)]
         if whole in ("gamma", "Gamma") and following == "(":
             return [("FUNCTION", "gamma")]
         if whole.lower() in _NOT_FINITE:
@@ -107,8 +114,8 @@ class Vocabulary:
             return "FUNCTION", FUNCTIONS[text]
         if text == "pi":
             return "PI", text
-        if text == "e" and following == "^" and self.closed:
-            return "EULER", text
+        if text == "e" and following == "^":
+            return "SYMBOL", text
         return None
 
     def _split(self, word: str, following: str) -> list[Piece] | None:

@@ -5,37 +5,24 @@ from typing import Any
 
 from missmark.problems.catalogue import mistake
 from missmark.problems.exact import Value, from_json, to_json
+from missmark.problems.kinds.base import Part
 from missmark.problems.marking import mark
-from missmark.problems.parts import Part
 from missmark.problems.problem import Problem
 from missmark.problems.results import CORRECT, INCORRECT, NOT_ATTEMPTED, UNREADABLE
 from missmark.problems.solution import worked_solution
 from missmark.problems.submission import encode
-from missmark.problems.text import rounded
 from missmark.problems.variants import flaws, variant
 
 
-def typed(problem: Problem, part: Part, value: Value) -> Any:
+def typed(problem: Problem, part: Part, value: Value) -> str:
     """A value as a student would hand it in, rounded as the question allows."""
-    if part.kind == "choice":
-        return part.as_answer(problem, value)
-    if part.kind == "formula":
-        return str(value)
-    if isinstance(value, list):
-        return ", ".join(typed(problem, part, item) for item in value)
-    places = part.settings["decimals"]
-    if value.is_Integer:
-        return str(value)
-    return f"{float(value):.6g}" if places is None else rounded(value, places)
+    return part.typed_as(problem, value)
 
 
 def right_answers(problem: Problem) -> dict[str, Any]:
     """Every part but functions and written answers, as text."""
-    return {
-        name: typed(problem, part, problem.value_of(part))
-        for name, part in problem.parts.items()
-        if part.kind not in ("function", "written")
-    }
+    parts = (part for part in problem.parts.values() if part.typed)
+    return {part.name: typed(problem, part, problem.value_of(part)) for part in parts}
 
 
 def faults(problem: Problem) -> Iterator[str]:

@@ -1,13 +1,18 @@
 """Exact values: givens and keys are SymPy numbers, so that no key depends on binary rounding."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
+import numpy
 import sympy
 
 Value: TypeAlias = Any  # a SymPy value, text, or a list or dict of them
+
+# What a key's arithmetic may raise when it is fed a wrong value, such as rank 12 of 10.
+WRONG_INPUT = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
 def exact(value: Any) -> Value:
@@ -18,13 +23,44 @@ def exact(value: Any) -> Value:
         return sympy.Integer(int(value))
     if isinstance(value, Fraction):
         return sympy.Rational(value.numerator, value.denominator)
-    if isinstance(value, float):
-        return sympy.Rational(f"{value:.15g}")  # the figures past these are binary noise
     if isinstance(value, Real | Decimal):
-        return sympy.Rational(str(value))
-    if isinstance(value, dict):
+        if not math.isfinite(value):
+            return sympy.nan
+        # A float's figures past the fifteenth are binary noise.
+        return sympy.Rational(f"{value:.15g}" if isinstance(value, float) else str(value))
+    if isinstance(value, numpy.generic | numpy.ndarray) and not value.shape:
+        return exact(value.item())
+    if isinstance(value, dict) or hasattr(value, "columns"):
         return {name: exact(item) for name, item in value.items()}
     return [exact(item) for item in value]
+
+
+def inexact(value: Value) -> Any:
+    """The value with every number in it made an int or a float."""
+    if isinstance(value, list):
+        return [inexact(item) for item in value]
+    if isinstance(value, dict):
+        return {name: inexact(item) for name, item in value.items()}
+    if isinstance(value, sympy.Expr) and value.is_number:
+        return int(value) if value.is_Integer else float(value)
+    return value
+
+
+def four_places(value: Any) -> Any:
+    """Rounded as on a candidate's paper. A float stays a float, and anything else is exact."""
+    rounded = round(float(value), 4)
+    return rounded if isinstance(value, float) else exact(rounded)
+
+
+def is_real(value: Value) -> bool:
+    """Whether a value can stand as a key: no None, infinity or imaginary part anywhere in it."""
+    if isinstance(value, list):
+        return all(map(is_real, value))
+    if isinstance(value, sympy.Expr):
+        return value.is_Rational or not value.has(
+            sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I
+        )
+    return isinstance(value, str)
 
 
 def to_json(value: Value) -> Any:

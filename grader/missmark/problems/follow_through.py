@@ -1,93 +1,122 @@
-"""Which of a student's wrong values may be carried into later parts, and what they can earn.
+"""Working a later part again from the student's own earlier figures."""
 
-A value that makes the later work trivial (0, 1, a copy) or is absurd for the question is not a
-slip, so it carries nothing.
-"""
-
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import sympy
 
-from missmark.problems.exact import Value, exact, items
-from missmark.problems.parts import Part
-from missmark.problems.problem import Problem, is_real
+from missmark.problems.exact import WRONG_INPUT, Value, exact, is_real, items
+from missmark.problems.kinds.base import Part, Sources
+from missmark.problems.problem import Problem
 
-FARTHEST = 1000  # a slip can drop the thousands, but goes no further from the key
-LARGEST_FORMULA = 30  # operations
+MOST_ROUTES = 32  # every mix of five figures, each carried as typed or unrounded
 
 
-def carried(part: Part, value: Value, key: Value, *, named: bool) -> Value | None:
-    """The wrong value in a form that is cheap to compute with, or None if it can't be carried."""
-    if part.kind == "formula":
-        return value if _plausible_formula(value, key) else None
-    if part.kind not in ("number", "list") or len(items(value)) != len(items(key)):
+def earns(part: Part, followed: Value, key: Value, sources: Sources) -> bool:
+    """Whether a value reached from wrong figures can earn the part's marks."""
+    return is_real(followed) and followed != key and part.earns(followed, key, sources)
+
+
+@dataclass
+class _Accepted:
+    """An answer that earned its marks, and the exact value that it stands for."""
+
+    part: Part
+    reading: Any
+    unrounded: Value
+
+    @cached_property
+    def typed(self) -> Value:
+        return self.part.figure(self.reading, self.unrounded)
+
+
+class Route(NamedTuple):
+    """The student's figures that lead to an answer, and where they lead."""
+
+    value: Value
+    slips: list[str]  # the wrong figures, and those that followed from them
+    rounded: list[str]
+
+
+class Figures:
+    """What a student has answered so far."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.accepted: dict[str, _Accepted] = {}
+        self.wrong: dict[str, Value] = {}  # these have cost their marks
+        self.free: dict[str, Value] = {}  # wrong optional working: it costs and unlocks nothing
+        self.slips: set[str] = set()
+
+    def accept(self, part: Part, reading: Any, route: Route) -> None:
+        self.accepted[part.name] = _Accepted(part, reading, route.value)
+        if route.slips:
+            self.slips.add(part.name)
+
+    def reject(self, part: Part, value: Value) -> None:
+        (self.wrong if part.marks else self.free)[part.name] = value
+        if part.marks:
+            self.slips.add(part.name)
+
+    def as_typed(self) -> dict[str, Value]:
+        return {name: each.typed for name, each in self.accepted.items()} | self.wrong
+
+    def route_to(self, part: Part, reading: Any) -> Route | None:
+        """How the answer follows from earlier ones, each used as it was typed or unrounded."""
+        typed = self.as_typed()
+        rounded = {name for name, each in self.accepted.items() if each.typed != each.unrounded}
+        if not (self.wrong or rounded):
+            return None
+        # An accepted figure that is not used as typed is worked again from those before it. One
+        # that was right in spite of a slip did not come from the slip, so it is just its key.
+        right = {n: each.unrounded for n, each in self.accepted.items() if n not in self.slips}
+        redone = rounded | (self.slips - self.wrong.keys())
+        pending: list[frozenset[str]] = [frozenset()]
+        for tried, unrounded in enumerate(pending):
+            if tried == MOST_ROUTES:
+                break
+            figures = {name: value for name, value in typed.items() if name not in unrounded}
+            reworked = self.problem.assuming((right if self.wrong else {}) | figures)
+            with suppress(*WRONG_INPUT):
+                if route := self._route(reworked, part, reading, rounded - unrounded):
+                    return route
+            if used := (reworked.assumptions_used & redone) - unrounded:
+                further = [frozenset(redone), *(unrounded | {name} for name in sorted(used))]
+                pending += [each for each in dict.fromkeys(further) if each not in pending]
         return None
-    pairs = zip(items(value), items(key), strict=True)
-    if not any(items(value)) or not (named or all(_plausible(*pair) for pair in pairs)):
-        return None
-    return shortened(value)
+
+    def _route(
+        self, reworked: Problem, part: Part, reading: Any, rounded: set[str]
+    ) -> Route | None:
+        problem, value = self.problem, reworked.value_of(part)
+        used = reworked.assumptions_used
+        route = Route(value, sorted(used & self.slips), sorted(used & rounded))
+        if not route.slips:
+            fits = route.rounded and is_real(value) and part.matches(problem, reading, value)
+            return route if fits else None
+        sources = [(reworked.assumed[n], problem.value_of(problem.parts[n])) for n in route.slips]
+        if not earns(part, value, problem.value_of(part), sources):
+            return None
+        if part.matches(problem, reading, value):
+            return route
+        nearest = _nearest(reworked, part, sorted(used & self.wrong.keys()), reading.value)
+        return route._replace(value=nearest) if part.matches(problem, reading, nearest) else None
 
 
-def shortened(value: Value) -> Value:
-    """To 15 figures, unless already a simple fraction."""
-    if isinstance(value, list | tuple):
-        return [shortened(item) for item in value]
-    if value.is_Rational and value.q < 10**9:
-        return value
-    return exact(float(value))
-
-
-def _plausible(value: Value, key: Value) -> bool:
-    given, right = float(value), float(key)
-    if given == right:
-        return True
-    if given == 0 or _near(given, 1) or given < 0 < right:
-        return False
-    return 1 / FARTHEST <= abs(given / (right or 1)) <= FARTHEST
-
-
-def _near(first: Value, second: Value) -> bool:
-    try:
-        return math.isclose(first, second, rel_tol=0.01)
-    except TypeError:  # lists and formulas
-        return bool(first == second)
-
-
-def _plausible_formula(value: Value, key: Value) -> bool:
-    return (
-        value.free_symbols == key.free_symbols != set()
-        and 0 < sympy.count_ops(value) <= LARGEST_FORMULA
-        and all(abs(number) <= FARTHEST for number in value.atoms(sympy.Number))
-        and all(power.exp.is_Atom or power.exp.is_number for power in value.atoms(sympy.Pow))
-    )
-
-
-def earns(part: Part, followed: Value, key: Value, sources: Iterable[tuple[Value, Value]]) -> bool:
-    """Whether reaching `followed` took real work. Sources are (carried value, true value) pairs."""
-    if not is_real(followed) or followed == key:
-        return False
-    if part.kind == "choice":
-        return True
-    if any(_near(followed, value) and not _near(key, true) for value, true in sources):
-        return False
-    if part.kind == "formula":
-        return bool(followed.free_symbols)
-    whole = {"share": 1, "percent": 100}.get(part.settings["scale"])
-    return any(items(followed)) and (whole is None or all(0 < v < whole for v in items(followed)))
-
-
-def unrounded(reworked: Problem, part: Part, slips: list[str], given: Value) -> Value:
-    """The value nearest to `given` that the slips lead to, had they been carried unrounded.
+def _nearest(reworked: Problem, part: Part, wrong: list[str], given: Value) -> Value:
+    """The value nearest to `given` that the wrong figures lead to, had they been carried unrounded.
 
     Students are told to round only at the end, so the figure they typed is not the one they used.
     """
     value = reworked.value_of(part)
-    if part.kind not in ("number", "list") or len(items(given)) != len(items(value)):
+    if not (part.numeric and wrong) or len(items(given)) != len(items(value)):
         return value
     reach = [0.0] * len(items(value))
-    for name in slips:
+    for name in wrong:
         for nudged in _nudges(reworked.assumed[name], reworked.parts[name]):
             moved = reworked.assuming({**reworked.assumed, name: nudged}).value_of(part)
             for at, (new, old) in enumerate(zip(items(moved), items(value), strict=True)):
@@ -101,7 +130,7 @@ def unrounded(reworked: Problem, part: Part, slips: list[str], given: Value) -> 
 
 def _nudges(value: Value, part: Part) -> Iterator[Value]:
     """The value with each rounded-looking figure in turn moved by half of its last place."""
-    for at, item in enumerate(items(value)):
+    for at, item in enumerate(items(value) if part.numeric else ()):
         digits = Decimal(str(float(item))).normalize()
         places, asked = -int(digits.as_tuple().exponent), part.settings["decimals"]
         if places > 0 or asked is not None:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from missmark.answers import Unreadable, shown
-from missmark.problems import follow_through
+from missmark.answers import DECIMAL_COMMA, Unreadable, shown, with_decimal_commas
 from missmark.problems.catalogue import mistake
-from missmark.problems.exact import Value
-from missmark.problems.functions import Inputs, mark_function
-from missmark.problems.parts import Part
-from missmark.problems.problem import WRONG_INPUT, Problem, is_real
+from missmark.problems.exact import WRONG_INPUT, is_real
+from missmark.problems.follow_through import Figures, Route
+from missmark.problems.kinds.base import Part
+from missmark.problems.kinds.function import Inputs
+from missmark.problems.problem import Problem
 from missmark.problems.results import (
     CORRECT,
     INCORRECT,
@@ -20,20 +20,31 @@ from missmark.problems.results import (
     PartResult,
     Result,
 )
-from missmark.problems.text import fill
 
 
-def mark(problem: Problem, answers: Mapping[str, Any], inputs: Inputs | None = None) -> Result:
-    """`inputs` are what each function part was called on, if not its prompt's own."""
-    marker = _Marker(problem)
+def mark(
+    problem: Problem,
+    answers: Mapping[str, Any],
+    inputs: Inputs | None = None,
+    *,
+    labels: Mapping[str, str] | None = None,
+) -> Result:
+    """Mark every part that a program can.
+
+    `inputs` are what each function was called on, if not its prompt's own. `labels` are what
+    messages call the parts, if not by their names.
+    """
+    marker = _Marker(problem, labels or {})
     parts = {}
     for prompt in problem.sheet.checked:
         name, part = prompt.name, problem.parts[prompt.name]
         if name not in answers:
             outcome = PartResult(NOT_ATTEMPTED)
-        elif prompt.kind == "function":
-            called_on = (inputs or problem.sheet.inputs)[name]
-            outcome = mark_function(problem, part, answers[name], called_on)
+        elif prompt.runs_code:
+            outcome = part.judge_calls(
+                problem, answers[name], (inputs or problem.sheet.inputs)[name]
+            )
+            outcome = replace(outcome, message=marker.advice(outcome.mistakes, outcome.message))
         else:
             outcome = replace(marker.mark(part, answers[name]), given=shown(answers[name]))
         earned = prompt.marks if outcome.status == CORRECT else 0
@@ -41,116 +52,92 @@ def mark(problem: Problem, answers: Mapping[str, Any], inputs: Inputs | None = N
     return Result(problem.id, parts, tuple(name for name in answers if name not in parts))
 
 
-def _advice(problem: Problem, names: tuple[str, ...]) -> str:
-    told = " ".join(mistake(name, problem).explained for name in names)
-    return told if len(names) <= 1 else f"More than one mistake gives this answer. {told}"
-
-
 class _Marker:
-    """Marks parts in order, remembering the student's values for the parts that follow."""
+    """Marks parts in order, remembering the student's figures for the parts that follow."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.credited: dict[str, Value] = {}  # what follow-through marks may build on
-        self.typed: dict[str, Value] = {}  # as typed, rounding and all: these only explain
-        self.wrong: set[str] = set()
+    def __init__(self, problem: Problem, labels: Mapping[str, str]) -> None:
+        self.problem, self.labels = problem, labels
+        self.figures = Figures(problem)
 
     def mark(self, part: Part, data: Any) -> PartResult:
         try:
             reading = self.problem.prompts[part.name].format.read(data)
         except Unreadable as reason:
             return PartResult(UNREADABLE, str(reason))
+        if route := self._route(part, reading):
+            self.figures.accept(part, reading, route)
+            return PartResult(
+                CORRECT, self._credit(route), (), bool(route.slips), latex=reading.latex
+            )
+        if part.numeric and self._right_but_for_commas(part, data):
+            return PartResult(UNREADABLE, DECIMAL_COMMA)
+        names, message = self._explain(part, reading)
+        value = part.carried(reading.value, self.problem.value_of(part), named=bool(names))
+        if value is not None:
+            self.figures.reject(part, value)
+        return PartResult(INCORRECT, message, names, latex=reading.latex)
+
+    def advice(self, names: tuple[str, ...], then: str = "") -> str:
+        told = [mistake(name, self.problem).explained for name in names]
+        several = "More than one mistake gives this answer." if len(names) > 1 else ""
+        return " ".join(filter(None, [several, *told, then]))
+
+    def _route(self, part: Part, reading: Any) -> Route | None:
         key = self.problem.value_of(part)
-        if self._matches(part, reading, key):
-            outcome, self.credited[part.name] = PartResult(CORRECT), key
-        elif slips := self._followed(part, reading, key):
-            message = f"Right, given your {slips}, so it earns its marks."
-            outcome = PartResult(CORRECT, message, follow_through=True)
-        else:
-            outcome = self._explain(part, reading, key)
-            value = follow_through.carried(part, reading.value, key, named=bool(outcome.mistakes))
-            if value is None:
-                return replace(outcome, latex=reading.latex)
-            self.wrong.add(part.name)
-            if part.marks:  # optional working costs nothing when wrong, so it unlocks nothing
-                self.credited[part.name] = value
-        if part.kind in ("number", "list"):
-            self.typed[part.name] = follow_through.shortened(reading.value)
-        return replace(outcome, latex=reading.latex)
+        if part.matches(self.problem, reading, key):
+            return Route(key, [], [])
+        return self.figures.route_to(part, reading)
 
-    def _matches(self, part: Part, reading: Any, value: Value) -> bool:
+    def _right_but_for_commas(self, part: Part, data: Any) -> bool:
         form = self.problem.prompts[part.name].format
-        if part.kind == "formula" and self.problem.relations:
-            related = {
-                getattr(self.problem, name): form.read(text).value
-                for name, text in self.problem.relations.items()
-            }
-            reading, value = (
-                form.rewritten(reading, self.problem.relations),
-                value.xreplace(related),
-            )
-        return bool(form.matches(reading, part.as_answer(self.problem, value)))
+        with suppress(Unreadable):
+            if other := with_decimal_commas(data, form.unit):
+                return bool(self._route(part, form.read(other)))
+        return False
 
-    def _followed(self, part: Part, reading: Any, key: Value) -> str:
-        """The earlier slips from which this answer rightly follows, if it does."""
-        if not self.wrong:
-            return ""
-        reworked = self.problem.assuming(self.credited)
-        with suppress(*WRONG_INPUT):
-            value = reworked.value_of(part)
-            slips = sorted(reworked.assumptions_used & self.wrong)
-            sources = [(self.credited[name], getattr(self.problem, name)) for name in slips]
-            if not (slips and follow_through.earns(part, value, key, sources)):
-                return ""
-            if self._matches(part, reading, value) or self._matches(
-                part, reading, follow_through.unrounded(reworked, part, slips, reading.value)
-            ):
-                return " and ".join(slips)
-        return ""
-
-    def _reached_from_typed(self, part: Part, reading: Any) -> Problem | None:
-        """The problem reworked from the figures as typed, if that leads to this answer."""
-        reworked = self.problem.assuming(self.typed)
-        with suppress(*WRONG_INPUT):
-            value = reworked.value_of(part)
-            if reworked.assumptions_used and is_real(value) and self._matches(part, reading, value):
-                return reworked
-        return None
-
-    def _explain(self, part: Part, reading: Any, key: Value) -> PartResult:
-        names = self._named(part, reading)
-        if part.kind == "choice":
-            option = part.lettered(self.problem)[reading.value]
-            names = tuple(dict.fromkeys(filter(None, (option.mistake, *names))))
-            why = fill(option.why, self.problem)
-            told = " ".join(filter(None, [_advice(self.problem, names), why]))
-            return PartResult(INCORRECT, told or "Test its reason against the facts given.", names)
+    def _explain(self, part: Part, reading: Any) -> tuple[tuple[str, ...], str]:
+        """The likeliest explanation of a wrong answer: its mistakes' names, and the words."""
+        problem, names = self.problem, self._named(part, reading)
+        if own := part.own_explanation(problem, reading):
+            names = tuple(dict.fromkeys(filter(None, (own[0], *names))))
+            return names, self.advice(names, own[1]) or "Test its reason against the facts given."
         if names:
-            return PartResult(INCORRECT, _advice(self.problem, names), names)
-        if reworked := self._reached_from_typed(part, reading):
-            if wrong := " and ".join(sorted(reworked.assumptions_used & self.wrong)):
-                return PartResult(INCORRECT, f"This comes from the slip in your {wrong}.")
-            message = (
-                "Rounded too early. This comes from a rounded earlier figure: "
-                "carry the unrounded one, and round only at the end."
-            )
-            return PartResult(INCORRECT, message, ("rounding",))
-        if slip := self.problem.prompts[part.name].format.diagnose(reading, key):
-            return PartResult(INCORRECT, slip.message, (slip.name,))
-        return PartResult(
-            INCORRECT, "It matches no common mistake. Check each step of your working."
-        )
+            return names, self.advice(names)
+        if slips := self._slips_behind(part, reading):
+            return (), f"This comes from the slip in your {self._listed(slips)}."
+        if slip := problem.prompts[part.name].format.diagnose(reading, problem.value_of(part)):
+            return (slip.name,), slip.message
+        return (), "It matches no common mistake. Check each step of your working."
 
     def _named(self, part: Part, reading: Any) -> tuple[str, ...]:
         """The mistakes that give this answer, from the true earlier values or the student's own."""
-        wrong = self.problem.wrong_values[part.name]
-        names = tuple(name for name, value in wrong.items() if self._matches(part, reading, value))
-        if not names and self.wrong:
+
+        def matching(values: Mapping[str, Any]) -> tuple[str, ...]:
+            real = ((name, value) for name, value in values.items() if is_real(value))
+            return tuple(name for name, value in real if part.matches(self.problem, reading, value))
+
+        names = matching(self.problem.wrong_values[part.name])
+        if not names and part.mistakes and (typed := self.figures.as_typed()):
             with suppress(*WRONG_INPUT):
-                own = self.problem.assuming(self.credited).own_mistakes(part)
-                return tuple(
-                    name
-                    for name, v in own.items()
-                    if is_real(v) and self._matches(part, reading, v)
-                )
+                return matching(self.problem.assuming(typed).own_mistakes(part))
         return names
+
+    def _slips_behind(self, part: Part, reading: Any) -> list[str]:
+        """The wrong figures that lead to this answer, although they earn it nothing."""
+        if wrong := self.figures.wrong | self.figures.free:
+            reworked = self.problem.assuming(self.figures.as_typed() | wrong)
+            with suppress(*WRONG_INPUT):
+                value = reworked.value_of(part)
+                if is_real(value) and part.matches(self.problem, reading, value):
+                    return sorted(reworked.assumptions_used & wrong.keys())
+        return []
+
+    def _credit(self, route: Route) -> str:
+        if route.slips:
+            return f"Right, given your {self._listed(route.slips)}, so it earns its marks."
+        if route.rounded:
+            return f"Right, worked from your rounded {self._listed(route.rounded)}."
+        return ""
+
+    def _listed(self, names: list[str]) -> str:
+        return " and ".join(self.labels.get(name, name) for name in names)

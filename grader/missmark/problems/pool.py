@@ -11,7 +11,9 @@ from typing import Any
 from missmark.errors import MissmarkError
 from missmark.problems.sheet import Sheet
 
-VERSION = 1
+VERSION = (
+    2  # a sheet of version 1 is also one of version 2, which adds maths, charts and tolerances
+)
 
 
 def canonical_id(student_id: str) -> str:

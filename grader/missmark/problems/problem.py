@@ -9,13 +9,10 @@ from typing import Any, ClassVar, Self
 
 import sympy
 
-from missmark.problems.exact import Value, exact
-from missmark.problems.parts import Part
+from missmark.problems.exact import WRONG_INPUT, Value, exact, four_places, inexact, is_real
+from missmark.problems.kinds.base import Part
 from missmark.problems.sheet import Prompt, Sheet
 from missmark.problems.text import fill
-
-# What a key's arithmetic may raise when it is fed a wrong value, such as rank 12 of 10.
-WRONG_INPUT = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
 class Problem:
@@ -35,6 +32,7 @@ class Problem:
     relations: ClassVar[Mapping[str, str]] = {}  # symbol -> what it equals, such as "1 - w1"
     hints: ClassVar[Sequence[str]] = ()
     advice: ClassVar[Mapping[str, str]] = {}  # mistake name -> this problem's own wording
+    floats: bool = False  # read givens and keys as Python's numbers, for NumPy and SciPy
 
     parts: ClassVar[dict[str, Part]] = {}
     template: ClassVar[str] = ""
@@ -56,13 +54,14 @@ class Problem:
         self.released_options: Mapping[str, Sequence[str]] = {}  # part -> tags, as once lettered
         self.assumed: Mapping[str, Value] = {}
         self.assumptions_used: set[str] = set()
+        self._four_places = False
         self._keys: dict[str, Value] = {}
 
     def __getattr__(self, name: str) -> Value:
         if name in self.symbols:
             return sympy.Symbol(name)
         if name in vars(self).get("given", ()):
-            return self.given[name]
+            return self.as_read(self.given[name])
         # A property that fails inside also lands here; run it again for its own message.
         return object.__getattribute__(self, name)
 
@@ -87,16 +86,26 @@ class Problem:
         if part.name in self.assumed:
             self.assumptions_used.add(part.name)
             return self.assumed[part.name]
-        if part.kind == "function":
-            return lambda *arguments: exact(part.compute(self, *exact(arguments)))
         if part.name not in self._keys:
-            self._keys[part.name] = exact(part.compute(self))
+            self._keys[part.name] = part.key(self)
         return self._keys[part.name]
 
-    def assuming(self, values: Mapping[str, Value]) -> Self:
+    def as_read(self, value: Value) -> Value:
+        """An exact value in the form that this problem's own code computes with."""
+        return inexact(value) if self.floats else value
+
+    def looked_up(self, value: Value) -> Value:
+        """A value that a candidate gets from a calculator or a table, such as a logarithm.
+
+        It changes nothing in a key. The self-test's candidate takes it to four decimal places.
+        """
+        return four_places(value) if self._four_places else value
+
+    def assuming(self, values: Mapping[str, Value], *, to_four_places: bool = False) -> Self:
         """This variant with some parts' values replaced, so that later keys follow from them."""
         supposed = type(self)(seed=self.seed)
         supposed.given, supposed.assumed = self.given, values
+        supposed._four_places = to_four_places
         return supposed
 
     def own_mistakes(self, part: Part) -> dict[str, Value]:
@@ -107,14 +116,13 @@ class Problem:
     @cached_property
     def wrong_values(self) -> dict[str, dict[str, Value]]:
         """By part and mistake. A mistake in one part carries into the parts computed from it."""
-        valued = [p for p in self.parts.values() if p.kind not in ("function", "written")]
+        valued = [p for p in self.parts.values() if p.typed]
         own = {part.name: self.own_mistakes(part) for part in valued}
         wrong = {name: dict(values) for name, values in own.items()}
         for mistake in dict.fromkeys(name for values in own.values() for name in values):
             mistaken = self.assuming({n: v[mistake] for n, v in own.items() if mistake in v})
             for part in valued:
-                # Many mistakes would lead to the same wrong option, so that is evidence of none.
-                if mistake not in part.mistakes and part.kind != "choice":
+                if mistake not in part.mistakes and part.inherits_mistakes:
                     with suppress(*WRONG_INPUT):
                         value = mistaken.value_of(part)
                         if value != self.value_of(part) and is_real(value):
@@ -127,20 +135,14 @@ class Problem:
 
     @cached_property
     def sheet(self) -> Sheet:
-        statement = fill(self.template, self)
+        return Sheet(self.id, self.title, self._statement, tuple(self.prompts.values()))
+
+    def _statement(self) -> str:
+        statement = fill(self.template, self, exactly=True)
         if self.symbols:
             legend = "; ".join(f"`{name}`: {meaning}" for name, meaning in self.symbols.items())
             statement += f"\n\nSymbols. {legend}."
-        return Sheet(self.id, self.title, statement, tuple(self.prompts.values()))
+        return statement
 
     def hint_steps(self) -> list[str]:
         return [fill(hint, self) for hint in self.hints]
-
-
-def is_real(value: Value) -> bool:
-    """Whether a value can stand as a key: no None, infinity or imaginary part anywhere in it."""
-    if isinstance(value, list):
-        return all(map(is_real, value))
-    if isinstance(value, sympy.Expr):
-        return not value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I)
-    return isinstance(value, str)

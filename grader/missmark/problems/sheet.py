@@ -1,90 +1,50 @@
 """What a student may see of a problem: its statement and its questions, and never a key."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from io import StringIO
+from typing import TYPE_CHECKING, Any
 
-from missmark.answers import FormulaFormat, ListFormat, NumberFormat
-from missmark.problems.choices import ChoiceFormat
+from missmark.errors import MissmarkError
+from missmark.problems.kinds.base import Arguments, Prompt
+from missmark.problems.markup import data_tables
 
-_FORMATS: dict[str, Any] = {
-    "number": NumberFormat,
-    "list": ListFormat,
-    "formula": FormulaFormat,
-    "choice": ChoiceFormat,
-}
+if TYPE_CHECKING:
+    import pandas as pd
 
-
-@dataclass(frozen=True)
-class Prompt:
-    """One question. `kind` is number, list, formula, choice, function or written."""
-
-    name: str
-    kind: str
-    ask: str
-    marks: int
-    settings: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def format(self) -> Any:
-        """What reads a typed answer. Functions and written answers have none."""
-        return _FORMATS[self.kind](**self.settings)
-
-    @property
-    def options(self) -> dict[str, str]:
-        return self.format.lettered if self.kind == "choice" else {}
-
-    @property
-    def note(self) -> str:
-        """How to give the answer: its form, unit and precision."""
-        settings = self.settings
-        if self.kind == "choice":
-            return "a letter"
-        if self.kind == "formula":
-            return "a formula"
-        if self.kind not in ("number", "list"):
-            return ""
-        notes = []
-        if self.kind == "list":
-            notes.append("a list, in order" if settings["ordered"] else "a list, in any order")
-        scales = {"share": "a proportion", "percent": "percent"}
-        notes.append(scales.get(settings["scale"], settings["unit"]))
-        if (places := settings["decimals"]) == 0:
-            notes.append("exact or to the nearest whole number")
-        elif places is not None:
-            notes.append(f"exact or to {places} decimal place{'s' * (places != 1)}")
-        if not self.marks:
-            notes.append("optional working")
-        return "; ".join(filter(None, notes))
-
-    def markdown(self, *, marks: bool = False, indent: str = "") -> str:
-        """The question, how to answer it, and any options."""
-        worth = f"{self.marks} mark{'s' * (self.marks != 1)}" if marks else ""
-        note = "; ".join(filter(None, [self.note, worth]))
-        options = [f"{indent}- **{letter}.** {text}" for letter, text in self.options.items()]
-        return "\n".join([f"{self.ask} *({note})*" if note else self.ask, *options])
+__all__ = ["Prompt", "Sheet"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     id: str
     title: str
-    statement: str
+    write_statement: Callable[[], str]  # put off, since it may draw a chart and marking needs none
     prompts: tuple[Prompt, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sheet) and self.to_json() == other.to_json()
+
+    @cached_property
+    def statement(self) -> str:
+        """Markdown, which holds any charts and data tables."""
+        return self.write_statement()
 
     @property
     def checked(self) -> list[Prompt]:
         """The questions that a program marks."""
-        return [prompt for prompt in self.prompts if prompt.kind != "written"]
+        return [prompt for prompt in self.prompts if not prompt.by_hand]
 
     @property
     def written(self) -> list[Prompt]:
         """The questions that a person marks."""
-        return [prompt for prompt in self.prompts if prompt.kind == "written"]
+        return [prompt for prompt in self.prompts if prompt.by_hand]
 
     @property
-    def inputs(self) -> dict[str, list[list[Any]]]:
+    def inputs(self) -> dict[str, Arguments]:
         """What to call each function part on."""
-        return {p.name: p.settings["inputs"] for p in self.prompts if p.kind == "function"}
+        return {p.name: p.settings["inputs"] for p in self.prompts if p.runs_code}
 
     @property
     def max_score(self) -> int:
@@ -96,10 +56,23 @@ class Sheet:
         essays = [prompt.markdown(marks=True) for prompt in self.written]
         return "\n\n".join(filter(None, [self.statement, "\n".join(questions), *essays]))
 
+    def frame(self, name: str = "") -> "pd.DataFrame":
+        """One of the statement's data tables. The name may be left out if there is only one."""
+        import pandas as pd
+
+        tables = data_tables(self.statement)
+        if not name and len(tables) == 1:
+            (name,) = tables
+        if name not in tables:
+            has = f"Name one of: {', '.join(tables)}." if tables else "It has none."
+            raise MissmarkError(f"Which data table of problem {self.id}? {has}")
+        return pd.read_csv(StringIO(tables[name]), keep_default_na=False, na_values=[""])
+
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        prompts = [prompt.to_json() for prompt in self.prompts]
+        return {"id": self.id, "title": self.title, "statement": self.statement, "prompts": prompts}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Sheet":
-        prompts = tuple(Prompt(**prompt) for prompt in data["prompts"])
-        return cls(data["id"], data["title"], data["statement"], prompts)
+        prompts = tuple(map(Prompt.from_json, data["prompts"]))
+        return cls(data["id"], data["title"], lambda: data["statement"], prompts)

@@ -5,7 +5,7 @@ from typing import Any
 
 from missmark.answers import call_on, to_data
 from missmark.errors import MissmarkError
-from missmark.problems.functions import Inputs
+from missmark.problems.kinds.function import Inputs
 
 MIME = "application/vnd.missmark.answer+json"
 VERSION = 1
@@ -37,13 +37,19 @@ def encode(values: Mapping[str, Any], inputs: Inputs) -> dict[str, Any]:
     }
 
 
+def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Two calls' answers to one problem. Empty quotes withdraw nothing."""
+    emptied = {name for name, data in later.items() if isinstance(data, str) and not data.strip()}
+    return {**earlier, **later, **{name: earlier[name] for name in emptied & earlier.keys()}}
+
+
 def answers_in(cells: Iterable[Any]) -> dict[str, dict[str, Any]]:
-    """The last answer to each problem. A copy of the blank cell withdraws nothing."""
-    found = {}
+    """Each part's last answer that is not blank, by problem, whichever call gave it."""
+    found: dict[str, dict[str, Any]] = {}
     for data in _outputs(cells):
         match data:
             case {"problem_id": str(problem_id), "answers": dict(answers)} if answers:
-                found[problem_id] = answers
+                found[problem_id] = merged(found.get(problem_id, {}), answers)
     return found
 
 

@@ -4,18 +4,18 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import cache
+from itertools import zip_longest
 from string import Formatter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
 
 from missmark.problems.exact import Value, exact, items
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from missmark.problems.markup import to_html as to_html
+from missmark.problems.maths import split_maths
 
 MINUS = "−"
+LONGEST_FRACTION = 6  # characters: past 183/11, a decimal says more
 
 
 def rounded(value: Value, places: int) -> str:
@@ -25,15 +25,18 @@ def rounded(value: Value, places: int) -> str:
     return f"{fixed or abs(fixed):f}".replace("-", MINUS)
 
 
-def plain(value: Value) -> str:
-    """A short decimal where that is exact, else a small fraction, else a rounded decimal."""
+def plain(value: Value, *, exactly: bool = False) -> str:
+    """A short decimal where that is exact, else a short fraction, else a rounded decimal.
+
+    A question is written `exactly`, with longer fractions too, since its key depends on them.
+    """
     if isinstance(value, list):
-        return ", ".join(map(plain, value))
+        return ", ".join(plain(item, exactly=exactly) for item in value)
     if not isinstance(value, sympy.Expr):
         return str(value)
     if value.free_symbols:
         return "`" + str(value).replace("**", "^") + "`"
-    if value.is_Integer or (_is_small_fraction(value) and not _terminates(value)):
+    if value.is_Integer or (_is_small_fraction(value, exactly) and not _terminates(value)):
         return str(value).replace("-", MINUS)
     return rounded(value, 6 if _terminates(value) else _places(value)).rstrip("0").rstrip(".")
 
@@ -52,8 +55,10 @@ def _terminates(value: Value) -> bool:
     return bool(value.is_Rational) and 10**6 % value.q == 0
 
 
-def _is_small_fraction(value: Value) -> bool:
-    return bool(value.is_Rational) and value.q < 1000
+def _is_small_fraction(value: Value, exactly: bool = False) -> bool:
+    if not value.is_Rational or value.q >= 1000:
+        return False
+    return exactly or (value.q < 100 and len(str(abs(value))) <= LONGEST_FRACTION)
 
 
 def _places(value: Value) -> int:
@@ -84,7 +89,8 @@ def middle(values: list[Value]) -> str:
 
 # A style may be led by steps, as in `{errors:sizes+sorted}`.
 _STYLES: dict[str, Callable[[Value], Value]] = {
-    "": plain,
+    "": lambda value: value,
+    "fraction": lambda value: ", ".join(map(str, items(value))).replace("-", MINUS),
     "result": result,
     "term": term,
     "signed": signed,
@@ -100,13 +106,32 @@ _STYLES: dict[str, Callable[[Value], Value]] = {
 }
 
 
+# In maths, these take letters: x_{n} and \text{premium} stay so, whatever the givens are called.
+_TAKES_LETTERS = (
+    r"_|\\(?:text\w*|math\w+|operatorname\*?|begin|end|mbox|(?:wide)?(?:hat|tilde)|bar|overline"
+    r"|vec|d?dot|boldsymbol)"
+)
+_IN_MATHS = re.compile(
+    rf"(?:{_TAKES_LETTERS}) *\{{[^{{}}]*\}}|\\[{{}}]"
+    r"|\{(?P<name>[A-Za-z_]\w*)(?:\.\w+|\[\w+\])*(?::[\w.,+]+)?\}"
+)
+_LATEX = [(MINUS, "-"), (r"(?<=\d),(?=\d)", "{,}"), ("%", r"\\%"), ("²", "^2")]
+
+
 class _Filler(Formatter):
+    def __init__(self, source: Any, exactly: bool, in_maths: bool = False) -> None:
+        self.source, self.exactly, self.in_maths = source, exactly, in_maths
+
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
-        source = args[0]
+        source = self.source
         return source[key] if isinstance(source, Mapping) else getattr(source, str(key))
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if hasattr(value, "figure"):
+            raise ValueError("a figure is drawn by a method under @chart, which gives its text too")
         value = exact(value)
+        if self.in_maths and getattr(value, "free_symbols", None):
+            return str(sympy.latex(value))
         for style in format_spec.split("+"):
             if places := re.fullmatch(r"\.(\d+)f", style):
                 value = ", ".join(rounded(item, int(places[1])) for item in items(value))
@@ -114,28 +139,45 @@ class _Filler(Formatter):
                 value = _STYLES[style](value)
             else:
                 raise ValueError(f"unknown style {style!r}; use .2f or one of {list(_STYLES)}")
-        return plain(value)
+        text = plain(value, exactly=self.exactly)
+        for pattern, replacement in _LATEX if self.in_maths else ():
+            text = re.sub(pattern, replacement, text)
+        return text
 
 
-def fill(template: str, source: Any) -> str:
-    """Fill `{name}` and `{name:style}` from a problem's attributes or a mapping's items."""
-    return _Filler().vformat(inspect.cleandoc(template), [source], {})
+def fill(template: str, source: Any, *, exactly: bool = False) -> str:
+    """Fill `{name}` and `{name:style}` from a problem's attributes or a mapping's items.
+
+    Within maths, any other braces are LaTeX's own.
+    """
+
+    def field(found: re.Match[str]) -> str:
+        if not (found["name"] and _has(source, found["name"])):
+            return found[0]
+        return "{" + _Filler(source, exactly, in_maths=True).format(found[0]) + "}"
+
+    return "".join(
+        _IN_MATHS.sub(field, piece.source)
+        if piece.latex
+        else _Filler(source, exactly).format(piece.source)
+        for piece in split_maths(inspect.cleandoc(template))
+    )
+
+
+def _has(source: Any, name: str) -> bool:
+    if isinstance(source, Mapping):
+        return name in source
+    return name in source.given or name in source.symbols or hasattr(type(source), name)
+
+
+def cell_text(value: Value) -> str:
+    """One entry of a table, where None or NaN is a gap."""
+    return "" if value is None or value is sympy.nan else plain(value, exactly=True)
 
 
 def table(rows: Mapping[str, Iterable[Any]]) -> str:
     """A Markdown table with one labelled row per entry; the first is the heading."""
-    lines = [[label, *map(plain, exact(cells))] for label, cells in rows.items()]
-    lines.insert(1, [":--", *["--:"] * (len(lines[0]) - 1)])
+    labelled = [[str(label), *map(cell_text, exact(cells))] for label, cells in rows.items()]
+    lines = list(zip(*zip_longest(*labelled, fillvalue=""), strict=True))
+    lines.insert(1, (":--", *["--:"] * (len(lines[0]) - 1)))
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False}).enable("table")
-
-
-def to_html(markdown: str, *, inline: bool = False) -> str:
-    """An author's Markdown as HTML. A student's text is escaped instead, and never comes here."""
-    return str(_markdown().renderInline(markdown) if inline else _markdown().render(markdown))

@@ -5,7 +5,8 @@ from random import Random
 from typing import TypeVar
 
 from missmark.errors import MissmarkError
-from missmark.problems.problem import Problem, is_real
+from missmark.problems.exact import is_real
+from missmark.problems.problem import Problem
 
 MOST_DRAWS = 500
 P = TypeVar("P", bound=Problem)
@@ -13,14 +14,14 @@ P = TypeVar("P", bound=Problem)
 
 def variant(problem: P, seed: int) -> P:
     """The same seed always gives the same variant. Without `draw`, only the options move."""
-    kind = type(problem)
+    make = type(problem)
     if not problem.varies:
-        return kind(seed=seed)
+        return make(seed=seed)
     rng = Random(f"{problem.id}/{seed}")
-    original = kind()
+    original = make()
     flaw = "`acceptable` refused it, or it was the same as `givens`"
     for _ in range(MOST_DRAWS):
-        drawn = kind(original.draw(rng), seed)
+        drawn = make(original.draw(rng), seed)
         if drawn.given != original.given and drawn.acceptable():
             flaw = next(flaws(drawn), "")
             if not flaw:
@@ -33,13 +34,13 @@ def variant(problem: P, seed: int) -> P:
 def flaws(problem: Problem, *, allow_luck: bool = False) -> Iterator[str]:
     """What would let a named mistake pass. Luck is a mistake that gives exactly the key."""
     for name, part in problem.parts.items():
-        if part.kind not in ("number", "list", "formula"):
+        if not part.typed:
             continue
         key = problem.value_of(part)
         if not is_real(key):
             yield f"the key of {name} is {key}"
             continue
-        form = part.prompt(problem).format
         for mistake, wrong in problem.wrong_values[name].items():
-            if not (allow_luck and wrong == key) and form.confusable(key, wrong):
+            lucky = allow_luck and wrong == key
+            if not lucky and problem.prompts[name].format.confusable(key, wrong):
                 yield f"{mistake} gives {wrong} for {name}, too close to the key {key}"

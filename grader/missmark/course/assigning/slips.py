@@ -6,7 +6,7 @@ from random import Random
 
 import sympy
 
-from missmark.problems.choices import Option
+from missmark.problems import Option
 from missmark.problems.exact import items
 from missmark.problems.parts import Part
 from missmark.problems.problem import Problem

@@ -12,7 +12,7 @@ from sympy import sqrt
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Problem, Value, choice, number
-from missmark.problems.parts import Mistakes
+from missmark.problems.kinds.base import Mistakes
 
 OfErrors = Callable[[list[Value]], Value]
 

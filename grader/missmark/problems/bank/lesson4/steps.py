@@ -11,7 +11,7 @@ from sympy import sqrt
 
 from missmark.problems import Part, Problem, Value, number, numbers
 from missmark.problems.bank.lesson4.cases import Pool
-from missmark.problems.parts import Mistakes
+from missmark.problems.kinds.base import Mistakes
 
 OfPool = Mapping[str, Callable[[Pool], Value]]
 

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from missmark.problems import Option, Part, Problem, Value, choice, number
 from missmark.problems.bank.lesson7.fits import Trial
-from missmark.problems.parts import Mistakes
+from missmark.problems.kinds.base import Mistakes
 
 
 def as_read(value: Value, places: int) -> Value:

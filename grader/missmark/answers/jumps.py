@@ -1,0 +1,66 @@
+"""The points at which a floor, a ceiling or a sign jumps, where random points never land.
+
+floor(0.9n) + 1 and ceil(0.9n) agree everywhere else.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from .arithmetic import PRECISIONS, OutOfReach, Undefined
+from .calculator import Calculator
+from .constants import constants_in
+from .points import Point
+from .tree import Node, symbols_in, walk
+
+_MOST_STEPS = 8
+_MOST_CONSTANTS = 8
+_ROUND = (0, 1, -1, 2, 3, 4, 8, 9, 10, 12, 100)  # where roots and logarithms come out whole too
+
+
+def jumps(
+    answer: Node, key: Node, positive: frozenset[str], integer: frozenset[str]
+) -> Iterator[Point]:
+    """Points in the symbols' domains at which some step's argument is likely to be whole."""
+    parts = (part for tree in (answer, key) for part in walk(tree))
+    steps = [
+        p for p in dict.fromkeys(parts) if p.op in ("floor", "ceiling", "sign") and symbols_in(p)
+    ]
+    if not steps:
+        return
+    names = sorted(symbols_in(answer) | symbols_in(key))
+    draw = random.Random(repr(answer))
+    constants = list(dict.fromkeys(constants_in(answer) + constants_in(key)))[:_MOST_CONSTANTS]
+    # At a constant's denominator, a multiple of that constant is whole.
+    values = {Fraction(v) for c in constants for v in (c, c.numerator, c.denominator, c * c)}
+    found = [
+        {name: Fraction(draw.randint(1, 4)) for name in names} | {moved: value}
+        for value in sorted(values | set(map(Fraction, _ROUND)))
+        for moved in draw.sample(names, min(len(names), 3))
+    ]
+    for step in steps[:_MOST_STEPS]:
+        for name in sorted(symbols_in(step))[:3]:
+            found += _solved(step, name, {each: Fraction(draw.randint(2, 30)) for each in names})
+    for point in found:
+        whole = all(point[name].denominator == 1 for name in integer.intersection(names))
+        if whole and all(point[name] > 0 for name in positive.intersection(names)):
+            yield point
+
+
+def _solved(step: Node, name: str, start: Point) -> list[Point]:
+    """Moving one symbol to where the step jumps, if its argument is (ax + b) / (cx + d) in it."""
+    with suppress(OutOfReach, Undefined):
+        xs = [start[name] + each for each in range(3)]
+        ys = [Calculator(start | {name: x}, PRECISIONS[0]).value(step.args[0]) for x in xs]
+        if all(type(y) is Fraction for y in ys):
+            targets = [0] if step.op == "sign" else [0, 1, round(ys[0]) - 1, round(ys[0]) + 1]
+            return [start | {name: x} for y in targets for x in _inverse(y, xs, ys)]
+    return []
+
+
+def _inverse(y: int, xs: list[Fraction], ys: list[Fraction]) -> list[Fraction]:
+    """Such a function keeps cross-ratios, so three of its points give every other."""
+    (x0, x1, x2), (y0, y1, y2) = xs, ys
+    top, bottom = (y - y0) * (y1 - y2) * (x1 - x0), (y - y2) * (y1 - y0) * (x1 - x2)
+    return [(x0 * bottom - x2 * top) / (bottom - top)] if bottom != top else []

@@ -16,7 +16,6 @@ from nbgrader.api import Gradebook
 from missmark.course.assigning.assign import assign
 from missmark.course.assigning.plan import Plan
 from missmark.course.assigning.points import cell_points
-from missmark.course.assigning.preview import previews
 from missmark.course.grading.config import open_course
 from missmark.course.grading.outcomes import Status, outcomes
 from missmark.course.roster.enrolment import enrol
@@ -26,6 +25,7 @@ from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.audit import right_answers
 from missmark.problems.pool import Pool
+from missmark.problems.preview import previews
 from missmark.problems.submission import answer_output
 from missmark.study import check
 

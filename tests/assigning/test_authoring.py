@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from missmark.course.assigning.assign import assign
-from missmark.course.assigning.preview import previews
 from missmark.course.setup import init
 from missmark.errors import MissmarkError
+from missmark.problems.preview import previews
 
 MANUAL = (Path(__file__).parents[2] / "docs/own-problems.md").read_text("utf-8")
 CLASS, PARTS = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)

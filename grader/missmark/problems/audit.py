@@ -1,10 +1,11 @@
 """A problem's test of itself: right, known-wrong, blank and malformed answers, across variants."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from missmark.problems.catalogue import mistake
-from missmark.problems.exact import Value, from_json, to_json
+from missmark.problems.definition import display_faults
+from missmark.problems.exact import Value, four_places, from_json, to_json
 from missmark.problems.kinds.base import Part
 from missmark.problems.marking import mark
 from missmark.problems.problem import Problem
@@ -30,7 +31,7 @@ def faults(problem: Problem) -> Iterator[str]:
     yield from flaws(problem, allow_luck=problem.seed is None)
     if from_json(to_json(problem.given)) != problem.given:
         yield "its givens change when stored"
-    if not (problem.title and problem.parts and problem.sheet.statement):
+    if not (problem.title and problem.parts and problem.template):
         yield "it needs a title, a statement (the docstring) and at least one part"
     worked_solution(problem), problem.hint_steps()
     right = right_answers(problem)
@@ -42,6 +43,36 @@ def faults(problem: Problem) -> Iterator[str]:
                 yield f"{name}={answers[name]!r} is {result.parts[name].status}, not {status}"
     for name in right:
         yield from _unrecognised(problem, problem.parts[name])
+
+
+def by_calculator(problem: Problem) -> dict[str, str]:
+    """The answers of a candidate who works to four decimal places, and carries their own answers.
+
+    Logarithms, roots and optional working are taken to four places, and stay on scrap paper. Each
+    answer is rounded as its question allows, and the next is worked from that.
+    """
+    answers: dict[str, str] = {}
+    figures: dict[str, Value] = {}
+    for name, part in problem.parts.items():
+        if not part.typed:
+            continue
+        value = part.by_calculator(problem.assuming(figures, to_four_places=True).value_of(part))
+        if part.marks:
+            answers[name] = typed(problem, part, value)
+            figures[name] = part.figure(problem.prompts[name].format.read(answers[name]), value)
+        elif part.numeric:
+            figures[name] = four_places(value)
+    return answers
+
+
+def calculator_faults(problem: Problem) -> Iterator[str]:
+    """The parts on which that candidate would lose marks."""
+    for name, outcome in mark(problem, by_calculator(problem)).parts.items():
+        if outcome.status in (INCORRECT, UNREADABLE):
+            yield (
+                f"{name} is marked wrong when worked to four decimal places. "
+                "Ask for fewer places, or give it a `tolerance`"
+            )
 
 
 def _unrecognised(problem: Problem, part: Part) -> Iterator[str]:
@@ -60,9 +91,12 @@ def _unrecognised(problem: Problem, part: Part) -> Iterator[str]:
 
 def audit(problem: Problem, seeds: Iterable[int]) -> Iterator[str]:
     """The faults of the problem as written and of each seed's variant, with their codes."""
-    return coded_faults([problem, *(variant(problem, seed) for seed in seeds)])
+    variants = [problem, *(variant(problem, seed) for seed in seeds)]
+    return coded_faults(variants, faults, calculator_faults, display_faults)
 
 
-def coded_faults(variants: Iterable[Problem]) -> Iterator[str]:
+def coded_faults(
+    variants: Iterable[Problem], *checks: Callable[[Problem], Iterable[str]]
+) -> Iterator[str]:
     for each in variants:
-        yield from (f"{each.code}: {fault}" for fault in faults(each))
+        yield from (f"{each.code}: {fault}" for check in checks for fault in check(each))

@@ -132,7 +132,12 @@ def _problems(number: int) -> dict[str, Problem]:
 
 
 def find(code: str) -> Problem:
-    """The problem with this id, such as `4.c1`, or the variant with this code, `4.c1-5071`."""
+    """The problem with this id, such as `4.c1`, or the variant with this code, `4.c1-5071`.
+
+    An id that starts with a letter is looked for among the problems that an instructor shared.
+    """
+    if isinstance(code, str) and code[:1].isalpha() and Path("problems").is_dir():
+        return _find_shared(code.strip())
     named = re.fullmatch(r"((\d{1,3})\.\w+)(?:-(\d{1,20}))?", str(code).strip().lower())
     if not named:
         raise MissmarkError(f'{code!r} is not a problem id. An id looks like "4.c1".')
@@ -140,6 +145,26 @@ def find(code: str) -> Problem:
     if named[1] not in known:
         raise MissmarkError(f"There is no problem {code}. That lesson has {', '.join(known)}.")
     return known[named[1]] if named[3] is None else variant(known[named[1]], int(named[3]))
+
+
+def _find_shared(code: str) -> Problem:
+    from missmark.problems import own  # which finds the bank's problems here
+
+    known = own.available(Path.cwd())[0]
+    problem_id, _, seed = code.rpartition("-")
+    if code not in known and problem_id in known and re.fullmatch(r"[0-9]{1,20}", seed):
+        return variant(known[problem_id], int(seed))
+    return own.find(Path.cwd(), code)
+
+
+def shared() -> list[Problem]:
+    """The problems in the working directory's problems/ folder that can be drilled."""
+    from missmark.problems import own
+
+    found, _ = own.available(Path.cwd())
+    return [
+        p for p in found.values() if any(part.typed and part.marks for part in p.parts.values())
+    ]
 
 
 @cache

@@ -48,6 +48,8 @@ def inexact(value: Value) -> Any:
 
 def four_places(value: Any) -> Any:
     """Rounded as on a candidate's paper. A float stays a float, and anything else is exact."""
+    if isinstance(value, list):
+        return [four_places(item) for item in value]
     rounded = round(float(value), 4)
     return rounded if isinstance(value, float) else exact(rounded)
 

@@ -4,22 +4,17 @@ import base64
 import hashlib
 import json
 import lzma
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
 from missmark.errors import MissmarkError
+from missmark.ids import canonical_id
 from missmark.problems.sheet import Sheet
 
-VERSION = (
+VERSION = 2  # version 1 had no maths, charts or tolerances, and is read in the same way
+LARGEST = 64 * 2**20  # bytes, unpacked
     2  # a sheet of version 1 is also one of version 2, which adds maths, charts and tolerances
 )
-
-
-def canonical_id(student_id: str) -> str:
-    """An id however it was typed: letter case, spacing and leading zeros make no difference."""
-    folded = "".join(unicodedata.normalize("NFKC", student_id).casefold().split())
-    return folded.lstrip("0") or folded
 
 
 def pick(assignment: str, problem_id: str, student_id: str, choices: int) -> int:
@@ -41,12 +36,18 @@ class Pool:
     def pack(self) -> str:
         """Compressed, so that it fits in one cell and the release is a single file."""
         data = json.dumps({"version": VERSION, **vars(self)}).encode()
+        if len(data) > LARGEST:
+            raise MissmarkError(
+                f"These problems' charts and tables come to over {LARGEST >> 20} MB across their "
+                "variants. Draw fewer points, or attach the data to the assignment as a file."
+            )
         return base64.b64encode(lzma.compress(data)).decode("ascii")
 
     @classmethod
     def unpack(cls, packed: str) -> "Pool":
         try:
-            data = json.loads(lzma.decompress(base64.b64decode(packed)))
+            unpacker = lzma.LZMADecompressor(memlimit=2 * LARGEST)
+            data = json.loads(unpacker.decompress(base64.b64decode(packed), LARGEST))
         except (ValueError, lzma.LZMAError) as error:
             raise MissmarkError("This cell was changed. Copy it from a fresh download.") from error
         if data.pop("version") > VERSION:

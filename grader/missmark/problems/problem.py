@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
@@ -37,6 +38,7 @@ class Problem:
     parts: ClassVar[dict[str, Part]] = {}
     template: ClassVar[str] = ""
     family: ClassVar[str] = ""  # the id of the first problem that draws variants this way
+    defined_in: ClassVar[Path | None] = None  # for a course's own problem
 
     def __init_subclass__(cls) -> None:
         names = dict.fromkeys([*cls.parts, *vars(cls)])

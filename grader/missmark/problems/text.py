@@ -129,6 +129,8 @@ class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if hasattr(value, "figure"):
             raise ValueError("a figure is drawn by a method under @chart, which gives its text too")
+        if inspect.ismethod(value):
+            raise ValueError(f"{value.__name__} is a method: put @property above it")
         value = exact(value)
         if self.in_maths and getattr(value, "free_symbols", None):
             return str(sympy.latex(value))
@@ -162,6 +164,17 @@ def fill(template: str, source: Any, *, exactly: bool = False) -> str:
         else _Filler(source, exactly).format(piece.source)
         for piece in split_maths(inspect.cleandoc(template))
     )
+
+
+def fields_in(template: str) -> set[str]:
+    """The names that stand where `fill` would look for a field."""
+    names = set()
+    for source, latex, _ in split_maths(template):
+        if latex:
+            names |= {found["name"] for found in _IN_MATHS.finditer(source) if found["name"]}
+        else:
+            names |= set(re.findall(r"\{(\w+)[:}]", source.replace("{{", "")))
+    return names
 
 
 def _has(source: Any, name: str) -> bool:

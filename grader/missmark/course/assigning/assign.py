@@ -12,13 +12,13 @@ from nbgrader.coursedir import CourseDirectory
 from missmark.course.assigning import own_problems
 from missmark.course.assigning.plan import Plan
 from missmark.course.assigning.points import cell_points
-from missmark.course.assigning.preview import faults_in
 from missmark.course.assigning.source import lesson_notebook, paper_notebook
 from missmark.course.deadlines import Deadline, save_deadline
 from missmark.course.grading.config import folder, open_course, source_folder
 from missmark.course.grading.files import submitted_folders
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
+from missmark.problems.preview import faults_in
 from missmark.problems.problem import Problem
 
 NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_.-]{0,58}[A-Za-z0-9])?")

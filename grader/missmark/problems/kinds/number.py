@@ -109,7 +109,9 @@ class NumberPart(Part):
     def by_calculator(self, value: Value) -> Value:
         if isinstance(value, list):
             return [self.by_calculator(item) for item in value]
-        if _is_looked_up(value) or _is_root(value):  # the last step is read off in full
+        if _is_root(value):
+            return sympy.sign(value) * sympy.sqrt(four_places(value**2))
+        if _is_looked_up(value):  # the last step is read off in full
             return value
         return value.replace(_is_looked_up, four_places)
 
@@ -139,7 +141,7 @@ def _is_looked_up(value: Value) -> bool:
 def _is_root(value: Value) -> bool:
     """SymPy writes the root of 52/5 as 2√65/5."""
     rest = value.as_coeff_Mul()[1]
-    return bool(rest.is_Pow and rest.base.is_Integer and rest.exp.is_Rational)
+    return bool(rest.is_Pow and rest.base.is_Integer and rest.exp == sympy.S.Half)
 
 
 def _shortened(value: Value) -> Value:

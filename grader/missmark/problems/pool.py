@@ -13,8 +13,6 @@ from missmark.problems.sheet import Sheet
 
 VERSION = 2  # version 1 had no maths, charts or tolerances, and is read in the same way
 LARGEST = 64 * 2**20  # bytes, unpacked
-    2  # a sheet of version 1 is also one of version 2, which adds maths, charts and tolerances
-)
 
 
 def pick(assignment: str, problem_id: str, student_id: str, choices: int) -> int:

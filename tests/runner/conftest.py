@@ -1,31 +1,26 @@
-import sys
+from functools import partial
 
 import pytest
 
 from missmark.runner import notebook
-from missmark.runner.kernel import Limits
-from missmark.runner.sandbox import Sandbox
-from missmark.runner.view import View
+from missmark.runner.kernel import FOLDER, Limits
+from runner.machines import simulated
 
 PRECIOUS = "application/vnd.test+json"
 
 
-@pytest.fixture(scope="package")
-def sandbox():
-    if sys.platform != "linux":
-        pytest.skip("The sandbox needs Linux")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRADER_CANARY", "canary")
-        sandbox = Sandbox(["numpy.random", "matplotlib.pyplot"], View(), {"GIVEN": "yes"})
-    yield sandbox
-    sandbox.close()
+def run_in(sandbox, *cells, files=None, keep_in=None, folder=FOLDER, **limits):
+    start = partial(sandbox.start, folder=folder)
+    return notebook.run(cells, start, Limits(**limits), files or {}, keep_in, [PRECIOUS])
+
+
+@pytest.fixture(scope="package", params=["allowed", "barred"])
+def sandbox(request):
+    """With namespaces and without."""
+    with simulated(request.param, modules=["numpy.random", "matplotlib.pyplot"]) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture
 def run(sandbox):
-    def run(*cells, files=None, keep_in=None, **limits):
-        return notebook.run(
-            cells, sandbox.start, Limits(**limits), files or {}, keep_in, [PRECIOUS]
-        )
-
-    return run
+    return partial(run_in, sandbox)

@@ -1,14 +1,18 @@
 """Each excess here is bounded, so that a failed guard harms nothing."""
 
 import json
+import threading
+import time
+from contextlib import closing, suppress
 
 import nbformat
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from missmark.runner import notebook
-from missmark.runner.kernel import MB, Limits
+from missmark.runner.kernel import MB, KernelDied, Limits
 from missmark.runner.outputs import CellResult, Collector
 from runner.conftest import PRECIOUS
 from runner.reading import shown
@@ -33,7 +37,8 @@ DEAF = "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.
 )
 def test_an_accident_costs_only_its_own_cell(run, monkeypatch, cell, error):
     monkeypatch.setattr(notebook, "GRACE_SECONDS", 0.5)
-    before, accident, after = run("x = 1\nprint('once')", cell, "x", cell_seconds=0.7)
+    monkeypatch.setattr(notebook, "PATIENCE", 100)
+    before, accident, after = run("x = 1\nprint('once')", cell, "x", cell_seconds=0.2)
     assert error in shown(accident)
     assert (shown(before), shown(after)) == (["once\n"], ["1"])
 
@@ -48,15 +53,25 @@ def test_cells_after_the_notebooks_time_are_unfinished(run):
     assert [result.finished for result in results] == [True, False, False]
 
 
-def test_memory_is_capped_for_one_process_and_for_all(run):
-    shared = (
-        "import mmap, time\nm = mmap.mmap(-1, 500 << 20)\n"
-        "m[::4096] = bytes(500 << 8)\ntime.sleep(9)"
-    )
-    one, together, after = run("len(bytearray(600 << 20))", shared, "1", memory_mb=300)
-    assert shown(one) == ["MemoryError"]
-    assert "more than 300 MB" in together.accident
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "held = b'x' * (500 << 20)",
+        "import mmap\nheld = mmap.mmap(-1, 500 << 20)\nheld[::4096] = bytes(500 << 8)",
+        "import os\nos.fork()\nheld = b'x' * (200 << 20)",
+    ],
+)
+def test_memory_is_capped_for_one_process_and_for_all(run, cell):
+    greedy, after = run(f"{cell}\nimport time\ntime.sleep(9)", "1", memory_mb=300)
+    assert "more than 300 MB" in greedy.accident and not greedy.doubt
     assert shown(after) == ["1"]
+
+
+def test_a_large_array_costs_only_what_is_touched(run):
+    cell = (
+        "import numpy, time\na = numpy.zeros(2**28)\na[:: 2**18] = 1\ntime.sleep(0.3)\na[0].item()"
+    )
+    assert shown(run(cell, memory_mb=300)[0]) == ["1.0"]
 
 
 def test_processes_are_capped(run):
@@ -67,10 +82,72 @@ def test_processes_are_capped(run):
     assert shown(result)[-1] in ("BlockingIOError", "DeadKernelError")
 
 
-@pytest.mark.parametrize("folder", [".", "/tmp", "/dev/shm"])
-def test_disk_is_capped(run, folder):
-    fill = f"for n in range(8):\n  with open(f'{folder}/{{n}}', 'wb') as f: f.write(bytes(1 << 20))"
-    assert shown(run(fill, disk_mb=4)[0]) == ["OSError"]
+@pytest.mark.parametrize(
+    "file",
+    [
+        "open(f'{n}', 'wb')",
+        "open('one', 'ab')",
+        "open(os.path.expanduser(f'~/{n}'), 'wb')",
+        "tempfile.TemporaryFile()",
+        "open(os.open(f'/dev/shm/{n}', os.O_RDWR | os.O_CREAT | os.O_EXCL), 'wb')",
+        "os.mkdir(f'{n}', 0o300) or open(f'{n}/hidden', 'wb')",
+    ],
+)
+def test_disk_is_capped(run, file):
+    fill = f"import os, tempfile, time\nfor f in [{file} for n in range(8)]:\n"
+    fill += "    f.write(bytes(1 << 20))\n    globals()[str(id(f))] = f\ntime.sleep(9)"
+    (result,) = run(fill, disk_mb=4)
+    assert shown(result) in (["OSError"], ["DeadKernelError"]) and not result.doubt
+
+
+def test_its_files_are_removed_however_it_left_them(sandbox):
+    spoil = "import os\nos.mkdir('a', 0)\nfor _ in range(1500): os.mkdir('b'), os.chdir('b')"
+    with closing(sandbox.start(Limits(), 0)) as kernel:
+        folder = kernel.folder.readlink()
+        kernel.send(spoil)
+        with suppress(KernelDied):
+            kernel.receive(20)
+    wait_until(lambda: not folder.exists())
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(("patience", "outcome"), [(100, "'right'"), (2, "CellTimeoutError")])
+def test_waiting_for_a_core_is_not_held_against_a_cell(
+    sandbox, monkeypatch, request, patience, outcome
+):
+    """A stopped process stands for one on a busy machine: it is neither working nor asleep."""
+    monkeypatch.setattr(notebook, "PATIENCE", patience)
+
+    def start(limits, size):
+        kernel = sandbox.start(limits, size)
+        process = psutil.Process(kernel.pid)
+        process.suspend()
+        resume = threading.Timer(1.2, process.resume)
+        request.addfinalizer(resume.cancel)
+        resume.start()
+        return kernel
+
+    (result,) = notebook.run(["'right'"], start, Limits(cell_seconds=0.2), {})
+    assert shown(result)[-1] == outcome
+    assert bool(result.doubt) == (outcome == "CellTimeoutError")
+
+
+def test_a_child_that_never_ends_counts_against_its_cell(run, monkeypatch):
+    monkeypatch.setattr(notebook, "PATIENCE", 100)
+    (result,) = run("import os\nos.system('timeout 20 yes > /dev/null')", cell_seconds=0.3)
+    assert shown(result)[-1] == "CellTimeoutError" and not result.doubt
+
+
+def test_a_kernel_killed_from_outside_leaves_a_doubt(run):
+    killed, crashed = run("import os\nos.kill(os.getpid(), 9)", "import os\nos.abort()")
+    assert "memory" in killed.doubt
+    assert crashed.accident and not crashed.doubt
 
 
 def test_a_flood_spares_what_marks_depend_on(run):

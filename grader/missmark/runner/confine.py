@@ -1,149 +1,164 @@
-"""Builds one submission's world: new namespaces, an empty root, no privileges, and limits."""
+"""Puts the layers around one submission: namespaces if allowed, then limits, Landlock, seccomp."""
 
-import fcntl
 import os
-import platform
-import re
 import resource
-import socket
-import struct
+import sys
+import tempfile
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-import landlock
 import psutil
 
-from missmark.runner import linux
+from missmark.runner import file_rules, linux, namespaces
+from missmark.runner.call_filter import CallFilter
+from missmark.runner.file_rules import LIST, READ, WRITE
 from missmark.runner.kernel import MB, Limits
-from missmark.runner.view import Mount
+from missmark.runner.view import DEVICES, View, installed_software, within
 
-FOLDER = Path("/submission")
-USER, USER_ID = "student", 1000
-_DEVICES = ["null", "zero", "full", "random", "urandom"]
-_LINKS = {
-    "fd": "/proc/self/fd",
-    "stdin": "fd/0",
-    "stdout": "fd/1",
-    "stderr": "fd/2",
-    "ptmx": "pts/ptmx",
-}
-_MOST_FILES = 50_000
-_RESERVED_PIDS = 300
-_KERNEL = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+# What libraries read to learn the size of the machine. They don't expect to be refused.
+_MACHINE = [
+    *(f"/proc/{name}" for name in ("cpuinfo", "meminfo", "stat", "vmstat", "loadavg", "uptime")),
+    *("/proc/version", "/proc/filesystems", "/sys/fs/cgroup"),
+]
+_OTHER_TASKS = 2048  # that the grader's user may start elsewhere while a class is graded
 
 
-def enter_namespaces() -> None:
-    user, group = os.geteuid(), os.getegid()
-    linux.enter_namespaces()
-    Path("/proc/self/setgroups").write_bytes(b"deny")
-    Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (USER_ID, user))
-    Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (USER_ID, group))
+@dataclass(frozen=True)
+class Request:
+    limits: Limits
+    size: int  # of the files to be copied in
+    folder: Path  # the path that the working folder should seem to have
+
+    @property
+    def room(self) -> int:
+        return self.limits.disk_mb * MB + self.size
 
 
-def confine(mounts: list[Mount], home: Path, limits: Limits, size: int) -> None:
-    """For the first process of the new namespaces. `size` is that of the files to be copied in."""
-    if os.getpid() != 1:
-        raise OSError("not in a new process namespace")
-    writable = [FOLDER, home, Path("/tmp"), Path("/var/tmp"), Path("/dev/shm")]
-    root = home  # any folder will do to build in: only this namespace sees the mounts
-    linux.mount("", Path("/"), flags=linux.RECURSIVE | linux.PRIVATE)
-    options = f"size={limits.disk_mb * MB + size},nr_inodes={_MOST_FILES},mode=755"
-    linux.mount("tmpfs", root, "tmpfs", linux.NO_SETUID | linux.NO_DEVICES, options)
-    for folder in [*writable, Path("/etc"), Path("/proc"), Path("/dev/pts")]:
-        _within(root, folder).mkdir(parents=True, exist_ok=True)
-    (root / "etc/passwd").write_bytes(
-        os.fsencode(f"{USER}:x:{USER_ID}:{USER_ID}::{home}:/bin/sh\n")
-    )
-    (root / "etc/hosts").write_bytes(b"127.0.0.1 localhost sandbox\n")
-    _mount_software(root, mounts)
-    _mount_devices(root)
-    _mount_proc(root, limits)
-    linux.replace_root(root)
-    os.chdir(FOLDER)
-    socket.sethostname("sandbox")
-    _raise_loopback()
-    with suppress(OSError):  # the kernel has no keyrings, or a container already bars them
-        linux.leave_keyring()
-    linux.drop_privileges()
-    _restrict_writing(writable)
+class Confinement:
+    """What this machine allows, worked out once. `scratch` is an empty folder to build in."""
 
+    def __init__(self, view: View, scratch: Path) -> None:
+        self._view, self._scratch, self._home = view, scratch, Path.home()
+        self._mounts = view.mounts(installed_software())
+        refusal = self._try_namespaces()
+        self.has_namespaces = not refusal
+        self._grants = [(Path("/dev"), WRITE)]  # in namespaces, the rest is below its own root
+        self._landlock = file_rules.version()
+        if refusal and not self._landlock:
+            raise OSError(f"Linux here offers neither Landlock nor user namespaces: {refusal}")
+        if self.has_namespaces and self._landlock == 1:
+            self._landlock = 0  # it would add only a ban on moving files between folders
+        self.filter = CallFilter(self.has_namespaces)
+        # Outside a user namespace, the limit on processes counts all of the user's.
+        self._other_tasks = _tasks_of_user() + _OTHER_TASKS if refusal else 0
+        self.layers = [
+            *["namespaces"] * self.has_namespaces,
+            *[f"Landlock {self._landlock}"] * bool(self._landlock),
+            "seccomp",
+            "limits",
+        ]
 
-def limit_resources(limits: Limits, size: int) -> None:
-    warm = psutil.Process().memory_info().data if Path("/proc/self").exists() else 0
-    for kind, most in [
-        (resource.RLIMIT_DATA, warm + limits.memory_mb * MB),
-        (resource.RLIMIT_NPROC, limits.processes),
-        (resource.RLIMIT_FSIZE, limits.disk_mb * MB + size),
-        (resource.RLIMIT_NOFILE, 1024),
-        (resource.RLIMIT_CORE, 0),
-    ]:
-        _, allowed = resource.getrlimit(kind)
-        most = most if allowed == resource.RLIM_INFINITY else min(most, allowed)
-        resource.setrlimit(kind, (most, most))
-
-
-def _within(root: Path, path: Path) -> Path:
-    return root / path.relative_to("/")
-
-
-def _bind(source: Path, target: Path) -> None:
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.mkdir() if source.is_dir() else target.touch()
-    linux.mount(str(source), target, flags=linux.BIND | linux.RECURSIVE)
-
-
-def _mount_software(root: Path, mounts: list[Mount]) -> None:
-    targets = [_within(root, mount.target) for mount in mounts]
-    for mount, target in zip(mounts, targets, strict=True):
-        if mount.source is None and target.is_dir():
-            linux.mount("tmpfs", target, "tmpfs", options="size=4k,mode=755")
+    def find_software(self) -> None:
+        """Call this after importing: a package may turn out to lie outside `sys.path`."""
+        software = installed_software()
+        if self.has_namespaces:
+            self._mounts = self._view.mounts(software)
         else:
-            _bind(mount.source or Path("/dev/null"), target)
-    for target in targets:
-        linux.make_read_only(target)
+            self._grants = _grants_in_place(self._view, software)
+
+    def _try_namespaces(self) -> str:
+        """Why they can't be had, if so. Only building one shows: any step may be what is barred."""
+        read, write = os.pipe()
+        if (child := os.fork()) == 0:
+            try:
+                self._enter_namespaces(Request(Limits(), 0, self._home))
+                os.write(write, b"built")
+            except Exception as error:
+                os.write(write, str(error).encode())
+            finally:
+                os._exit(0)
+        os.close(write)
+        with os.fdopen(read) as pipe:
+            outcome = pipe.read()
+        os.waitpid(child, 0)
+        return "" if outcome == "built" else outcome or "the attempt was ended"
+
+    def _enter_namespaces(self, request: Request) -> None:
+        namespaces.enter()
+        if os.fork():
+            os._exit(0)
+        processes = request.limits.processes
+        namespaces.build(
+            self._scratch, self._mounts, self._home, request.folder, request.room, processes
+        )
+
+    def enter(self, request: Request) -> Path:
+        """In a fresh fork: become the sandbox's supervisor. Gives the root of its own files."""
+        with suppress(OSError):  # if memory runs out, end this before anything of the user's
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        if self.has_namespaces:
+            self._enter_namespaces(request)
+            root = Path("/")
+        else:
+            root = Path(tempfile.mkdtemp(dir=self._scratch))
+            self._furnish(root, request)
+        linux.set_option(linux.CHILD_SUBREAPER, 1)
+        linux.drop_privileges()
+        return root
+
+    def _furnish(self, root: Path, request: Request) -> None:
+        for path in self._writable(root, request):
+            path.mkdir(parents=True, exist_ok=True)
+        for path in self._view.shared:  # so that a relative path leads where it would in the course
+            link = within(root, Path(os.path.normpath(path)))
+            if not any(parent.is_symlink() for parent in link.parents):
+                with suppress(FileExistsError):
+                    link.parent.mkdir(parents=True, exist_ok=True)
+                    link.symlink_to(path)
+
+    def _writable(self, root: Path, request: Request) -> list[Path]:
+        places = [request.folder, self._home, Path("/tmp"), Path("/var/tmp")]
+        return [within(root, path) for path in places]
+
+    def restrict(self, root: Path, request: Request) -> list[int]:
+        """In the supervisor's child: give up the rest. Gives the filter's listener, if any."""
+        os.setsid()
+        os.chdir(within(root, request.folder))
+        os.environ.update(HOME=str(within(root, self._home)), TMPDIR=str(root / "tmp"))
+        tempfile.tempdir = None
+        linux.set_option(linux.NO_HUGE_PAGES, 1)  # or touching one number would cost 2 MB
+        self._limit_resources(request)
+        if self._landlock:
+            grants = [*self._grants, (root, READ), (Path(f"/proc/{os.getpid()}"), READ)]
+            grants += [(path, WRITE) for path in self._writable(root, request)]
+            file_rules.enforce(grants, self._landlock)
+        return self.filter.enforce()
+
+    def _limit_resources(self, request: Request) -> None:
+        """Memory is left to the supervisor: Linux can limit only what is reserved, used or not."""
+        for kind, most in [
+            (resource.RLIMIT_NPROC, request.limits.processes + self._other_tasks),
+            (resource.RLIMIT_FSIZE, request.room),
+            (resource.RLIMIT_NOFILE, 1024),
+            (resource.RLIMIT_CORE, 0),
+        ]:
+            _, allowed = resource.getrlimit(kind)
+            most = most if allowed == resource.RLIM_INFINITY else min(most, allowed)
+            resource.setrlimit(kind, (most, most))
 
 
-def _mount_devices(root: Path) -> None:
-    for name in _DEVICES:
-        _bind(Path("/dev", name), root / "dev" / name)
-        linux.make_read_only(root / "dev" / name)  # it still works, but its mode can't be changed
-    for name, target in _LINKS.items():
-        (root / "dev" / name).symlink_to(target)
-    # Shell escapes such as `!ls` run on a pseudo-terminal.
-    linux.mount("devpts", root / "dev/pts", "devpts", options="newinstance,ptmxmode=0666,max=32")
+def _grants_in_place(view: View, software: list[Path]) -> list[tuple[Path, int]]:
+    whole, split = view.readable(software)
+    importable = {Path(entry).resolve() for entry in sys.path if entry}
+    return [
+        *((path, READ) for path in [*whole, *map(Path, _MACHINE)]),
+        *((path, LIST) for path in split if path in importable),  # Python lists them to import
+        *((path, WRITE) for path in DEVICES),
+    ]
 
 
-def _mount_proc(root: Path, limits: Limits) -> None:
-    proc = root / "proc"
-    try:
-        linux.mount("proc", proc, "proc", linux.NO_SETUID | linux.NO_DEVICES | linux.NO_EXEC)
-    except PermissionError:  # in a container that masks part of its own /proc
-        return
-    (proc / "self/oom_score_adj").write_bytes(b"1000")
-    (proc / "sys/user/max_user_namespaces").write_bytes(b"0")
-    if _KERNEL >= (6, 14):  # pid_max is then the namespace's own, and binds even root's children
-        with suppress(OSError):
-            (proc / "sys/kernel/pid_max").write_bytes(b"%d" % (_RESERVED_PIDS + limits.processes))
-    linux.make_read_only(proc)
-
-
-def _raise_loopback() -> None:
-    """The namespace's own, which leads nowhere else."""
-    set_flags, up = 0x8914, 1
-    with socket.socket() as any_socket:
-        fcntl.ioctl(any_socket, set_flags, struct.pack("16sH22x", b"lo", up))
-
-
-def _restrict_writing(writable: list[Path]) -> None:
-    """A second lock, where the kernel has Landlock. It also forbids any change to the mounts."""
-    try:
-        if landlock.landlock_abi_version() < 2:  # the first forbade moving files between folders
-            return
-    except (OSError, landlock.LandlockError):
-        return
-    access = landlock.FSAccess
-    rules = landlock.Ruleset()
-    rules.allow("/", rules=access.READ_FILE | access.READ_DIR | access.EXECUTE)
-    rules.allow("/dev", *writable)
-    rules.apply()
+def _tasks_of_user() -> int:
+    found = [process.info for process in psutil.process_iter(["uids", "num_threads"])]
+    ours = [info for info in found if info["uids"] and info["uids"].real == os.getuid()]
+    return sum(info["num_threads"] or 1 for info in ours)

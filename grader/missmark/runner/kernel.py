@@ -6,6 +6,10 @@ from typing import Any, Protocol
 
 MB = 2**20
 LONGEST_REQUEST = 2**16  # bytes, from the grader to the process that starts sandboxes
+MOST_FILES = 50_000
+FOLDER = Path("/submission")  # the working folder's path, if the caller names none
+INTERRUPT, STOP = b"i", b"s"  # from the grader to a sandbox's supervisor
+KILLED = "was killed, perhaps because the machine ran out of memory"
 
 # A Jupyter message's type and content. A cell's last is ("done", the content of its reply).
 Message = tuple[str, dict[str, Any]]
@@ -32,11 +36,15 @@ class OutputLost(KernelDied):
 
 class Kernel(Protocol):
     folder: Path  # its working folder: empty at first, and readable until `close`
+    pid: int
 
     def send(self, source: str) -> None: ...
 
     def receive(self, seconds: float) -> Message | None:
         """The next message, or None if there is none yet."""
+
+    def tell_widget(self, content: dict[str, Any]) -> None:
+        """Send a `comm_msg`, as a browser would. It is dealt with before the next cell."""
 
     def interrupt(self) -> None: ...
 

@@ -2,23 +2,23 @@
 
 import ctypes
 import os
-import platform
 from contextlib import suppress
 from pathlib import Path
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
 # User, mount, process, network, IPC, host name and control group namespaces.
-_NAMESPACES = 0x10000000 | 0x20000 | 0x20000000 | 0x40000000 | 0x8000000 | 0x4000000 | 0x2000000
+NAMESPACES = 0x10000000 | 0x20000 | 0x20000000 | 0x40000000 | 0x8000000 | 0x4000000 | 0x2000000
 READ_ONLY, NO_SETUID, NO_DEVICES, NO_EXEC = 1, 2, 4, 8
 BIND, RECURSIVE, PRIVATE = 0x1000, 0x4000, 0x40000
 PARENT_DEATH_SIGNAL, DUMPABLE, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 4, 36, 38
+NO_HUGE_PAGES = 41
 _MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE, _DETACH = 442, -100, 0x8000, 2
 _PIDFD_OPEN = 434
-_KEYCTL = {"x86_64": 250, "aarch64": 219, "riscv64": 219, "ppc64le": 271, "s390x": 280}
 
 
-def _call(name: str, *arguments: object) -> int:
+def call(name: str, *arguments: object) -> int:
+    """Call a function of the C library. Its result says if it failed: errno may be stale."""
     words = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
     result: int = getattr(_libc, name)(*words)
     if result < 0:
@@ -29,40 +29,40 @@ def _call(name: str, *arguments: object) -> int:
 
 def watch(pid: int) -> int:
     """A descriptor that turns readable when the process ends. conda's Python lacks `pidfd_open`."""
-    return _call("syscall", _PIDFD_OPEN, pid, 0)
+    return call("syscall", _PIDFD_OPEN, pid, 0)
 
 
 def enter_namespaces() -> None:
     """Only this process's later children enter the new process namespace."""
-    _call("unshare", _NAMESPACES)
+    call("unshare", NAMESPACES)
 
 
 def mount(source: str, target: Path, kind: str = "", flags: int = 0, options: str = "") -> None:
-    _call("mount", os.fsencode(source), bytes(target), kind.encode(), flags, options.encode())
+    call("mount", os.fsencode(source), bytes(target), kind.encode(), flags, options.encode())
 
 
 def make_read_only(target: Path) -> None:
     """The mount at `target` and all below it."""
     attributes = (ctypes.c_uint64 * 4)(READ_ONLY | NO_SETUID, 0, 0, 0)
     size = ctypes.sizeof(attributes)
-    _call("syscall", _MOUNT_SETATTR, _AT_FDCWD, bytes(target), _AT_RECURSIVE, attributes, size)
+    call("syscall", _MOUNT_SETATTR, _AT_FDCWD, bytes(target), _AT_RECURSIVE, attributes, size)
 
 
 def replace_root(root: Path) -> None:
     os.chdir(root)
-    _call("pivot_root", b".", b".")
-    _call("umount2", b".", _DETACH)
+    call("pivot_root", b".", b".")
+    call("umount2", b".", _DETACH)
     os.chdir("/")
 
 
 def set_option(option: int, value: int) -> None:
-    _call("prctl", option, value, 0, 0, 0)
+    call("prctl", option, value, 0, 0, 0)
 
 
 def drop_privileges() -> None:
     set_option(NO_NEW_PRIVILEGES, 1)
     version_3 = (ctypes.c_uint32 * 2)(0x20080522, 0)
-    _call("capset", version_3, (ctypes.c_uint32 * 6)())
+    call("capset", version_3, (ctypes.c_uint32 * 6)())
 
 
 def use_huge_pages() -> None:
@@ -73,10 +73,4 @@ def use_huge_pages() -> None:
         if mode == b"rw-p" and name in ([], [b"[heap]"]):
             start, end = (int(address, 16) for address in span.split(b"-"))
             with suppress(OSError):
-                _call("madvise", start, end - start, collapse)
-
-
-def leave_keyring() -> None:
-    """Swap the login's keyring, which may hold tickets, for an empty one."""
-    join_session_keyring = 1
-    _call("syscall", _KEYCTL[platform.machine()], join_session_keyring, 0)
+                call("madvise", start, end - start, collapse)

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from queue import Empty
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from jupyter_client.manager import KernelManager
 
-from missmark.runner.kernel import KernelDied, Limits, Message
+from missmark.runner.kernel import FOLDER, KernelDied, Limits, Message
 
 STARTUP_SECONDS = 120
+_NAMED_LEVELS = 4  # COURSE/autograded/STUDENT/NAME; Windows has no room for a whole path
 # The kernel's own exit() ends it a moment later, in the middle of some innocent cell.
 _PREAMBLE = "get_ipython().user_ns.update(dict.fromkeys(['exit', 'quit'], __import__('sys').exit))"
 
@@ -19,17 +21,27 @@ _PREAMBLE = "get_ipython().user_ns.update(dict.fromkeys(['exit', 'quit'], __impo
 class OrdinaryKernel:
     """Of the limits, only those on time and output apply."""
 
-    def __init__(self, name: str, environment: Mapping[str, str], limits: Limits, size: int):
+    def __init__(
+        self,
+        name: str,
+        environment: Mapping[str, str],
+        limits: Limits,
+        size: int,
+        folder: Path = FOLDER,
+    ):
+        """It works in a temporary folder whose path ends as `folder` does."""
         self._scratch = TemporaryDirectory(prefix="missmark-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name)
+        self.folder = Path(self._scratch.name, *folder.parts[1:][-_NAMED_LEVELS:])
+        self.folder.mkdir(parents=True, exist_ok=True)
         self._manager = KernelManager(kernel_name=name)
         self._manager.start_kernel(
             cwd=str(self.folder),
             env={**os.environ, **environment},
-            extra_arguments=["--HistoryManager.enabled=False"],
+            extra_arguments=["--HistoryManager.hist_file=:memory:"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        self.pid: int = getattr(self._manager.provisioner, "pid", 0)
         self._client = self._manager.client()
         try:
             self._client.start_channels()
@@ -57,6 +69,9 @@ class OrdinaryKernel:
             return "done", message["content"]
         self._idle = message["content"].get("execution_state") == "idle"
         return message["msg_type"], message["content"]
+
+    def tell_widget(self, content: dict[str, Any]) -> None:
+        self._client.shell_channel.send(self._client.session.msg("comm_msg", content))
 
     def interrupt(self) -> None:
         self._manager.interrupt_kernel()

@@ -23,6 +23,8 @@ class CellResult:
     finished: bool = False  # False if the notebook's time ran out first
     accident: str = ""  # completes "The cell ...": why it was stopped
     lost_output: bool = False  # something that a mark may depend on was dropped
+    doubt: str = ""  # completes "The cell ...": why the machine may be to blame for its accident
+    cpu_seconds: float = 0  # in a sandbox, as the kernel itself reports: for benchmarks, not marks
 
 
 def error(name: str, value: str) -> Output:
@@ -78,7 +80,7 @@ class Collector:
             if self._admit(output) and display and "data" in output:
                 self.displays[display].append(output)
 
-    def _is_precious(self, output: Output) -> bool:
+    def is_precious(self, output: Output) -> bool:
         return any(mime in output.get("data", ()) for mime in self.precious)
 
     def _room(self) -> float:
@@ -89,8 +91,8 @@ class Collector:
         self.notebook_room -= size
 
     def _clear(self) -> None:
-        cleared = [output for output in self.cell.outputs if not self._is_precious(output)]
-        self.cell.outputs[:] = filter(self._is_precious, self.cell.outputs)
+        cleared = [output for output in self.cell.outputs if not self.is_precious(output)]
+        self.cell.outputs[:] = filter(self.is_precious, self.cell.outputs)
         for output in cleared:  # emptied, since `displays` may still refer to it
             output.clear()
         self._spend(-self.used)
@@ -99,13 +101,13 @@ class Collector:
     def _update(self, display: str, new: Output) -> None:
         for output in filter(None, self.displays.get(display, [])):
             growth = _size(new) - _size(output)
-            if growth <= self._room() and not self._is_precious(output):
+            if growth <= self._room() and not self.is_precious(output):
                 self._spend(max(growth, 0))
                 output.update(data=new["data"], metadata=new["metadata"])
 
     def _admit(self, output: Output) -> bool:
         size = _size(output)
-        if self._is_precious(output):
+        if self.is_precious(output):
             self.precious_room -= size
             if self.precious_room < 0:
                 self.cell.lost_output = True

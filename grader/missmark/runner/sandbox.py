@@ -6,25 +6,35 @@ import selectors
 import shutil
 import site
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from missmark.errors import MissmarkError
 from missmark.runner import notebook
-from missmark.runner.kernel import LONGEST_REQUEST, MB, KernelDied, Limits, Message, OutputLost
+from missmark.runner.kernel import (
+    FOLDER,
+    INTERRUPT,
+    LONGEST_REQUEST,
+    MB,
+    STOP,
+    KernelDied,
+    Limits,
+    Message,
+    OutputLost,
+)
 from missmark.runner.view import View
 
 LONGEST_MESSAGE = 64 * MB
 STARTUP_SECONDS = 300
 LEARNING_SECONDS = 4
-_MODULES = "application/modules+json"
-_PROBE = f"__import__('missmark.runner.shell').runner.shell.show_new_modules({_MODULES!r})"
 _ONE_THREAD = ["OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA"]
 _INHERITED = ["PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "TZ"]
 
@@ -42,27 +52,30 @@ class Sandbox:
         view: View,
         environment: Mapping[str, str],
         rehearsals: Mapping[str, str] | None = None,
+        variables: Iterable[str] = (),
     ) -> None:
         """`modules` are imported ahead of time, and a module's rehearsal is run once it is loaded.
 
         That happens outside any sandbox, and every kernel inherits it: both must be trusted, and
-        neither may be secret.
+        neither may be secret. Kernels get `environment`, and those of this process's environment
+        `variables` that are set. This returns at once, while the importing goes on.
         """
         if sys.platform != "linux":
             raise NoSandbox("it needs Linux")
+        self._scratch = Path(tempfile.mkdtemp(prefix="missmark-")).resolve()
+        for name in ("home", "sandboxes"):
+            (self._scratch / name).mkdir()
         home = Path.home().resolve()
-        view = replace(view, private=(*view.private, home, home / ".local/share"))
-        settings = json.dumps(
-            {"modules": list(modules), "rehearsals": rehearsals or {}, "view": asdict(view)},
-            default=str,
-        )
+        private = (*view.private, home, home / ".local/share")
+        view = replace(view, private=private, secret=(*view.secret, self._scratch))
+        settings = {"modules": list(modules), "rehearsals": rehearsals or {}, "view": asdict(view)}
+        text = json.dumps(settings | {"scratch": self._scratch}, default=str)
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._home = tempfile.mkdtemp(prefix="missmark-", dir="/tmp")
         start = "from missmark.runner.warm import main; main()"
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-Pc", start, str(theirs.fileno()), settings],
-                env=_environment(self._home) | {**environment},
+                [sys.executable, "-Pc", start, str(theirs.fileno()), text],
+                env=_environment(self._scratch / "home", variables, environment),
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -70,56 +83,88 @@ class Sandbox:
                 start_new_session=True,  # out of reach of the terminal and its Ctrl-C
             )
 
+    def start(self, limits: Limits, size: int, folder: Path = FOLDER) -> "SandboxedKernel":
+        """A kernel whose working folder has the absolute path `folder`, or one that ends in it."""
+        return SandboxedKernel(self._requests, limits, size, folder)
+
+    def layers(self) -> list[str]:
+        """The protections that kernels get here, found by starting one."""
+        with closing(self.start(Limits(), 0)) as kernel:
+            return kernel.layers
+
+    @contextmanager
+    def learning(self, cells: int) -> Iterator[Callable[..., "SandboxedKernel"]]:
+        """Gives a `start` for a trusted run, then loads the libraries that its first `cells` did.
+
+        Only the modules' names reach the process that sandboxes are forked from.
+        """
+        runs: list[list[list[str]]] = []  # by kernel, by cell
+
+        def start(limits: Limits, size: int, folder: Path = FOLDER) -> SandboxedKernel:
+            runs.append([])
+            return SandboxedKernel(self._requests, limits, size, folder, runs[-1])
+
+        yield start
+        names = [name for run in runs[:1] for loaded in run[:cells] for name in loaded]
+        while len(request := json.dumps(names).encode()) > LONGEST_REQUEST:
+            names = names[: len(names) // 2]
+        if names:
+            self._requests.send(request)
+
     def learn_imports(
         self, cells: Sequence[str], limits: Limits, files: Mapping[str, Path]
     ) -> None:
         """Run trusted cells in a sandbox, briefly, and load whatever libraries they turn out to."""
-        limits = replace(limits, notebook_seconds=LEARNING_SECONDS)
-        probed = [_PROBE, *(source for cell in cells for source in (cell, _PROBE))]
-        _, *probes = notebook.run(probed, self.start, limits, files, precious=[_MODULES])[::2]
-        outputs = (output for probe in probes for output in probe.outputs)
-        names = [name for output in outputs for name in output.get("data", {}).get(_MODULES, [])]
-        while len(request := json.dumps(names).encode()) > LONGEST_REQUEST:
-            names = names[: len(names) // 2]
-        self._requests.send(request)
-
-    def start(self, limits: Limits, size: int) -> "SandboxedKernel":
-        return SandboxedKernel(self._requests, limits, size)
+        with self.learning(len(cells)) as start:
+            notebook.run(cells, start, replace(limits, notebook_seconds=LEARNING_SECONDS), files)
 
     def close(self) -> None:
         self._requests.close()
         self._process.terminate()
         self._process.wait()
-        shutil.rmtree(self._home, ignore_errors=True)
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def _environment(home: str) -> dict[str, str]:
+def _environment(home: Path, variables: Iterable[str], given: Mapping[str, str]) -> dict[str, str]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "missmark")
     extra = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     return {
-        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
-        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in extra if entry),
         "JE_ARROW_MALLOC_CONF": "background_thread:false",
-        "HOME": home,
-        "XDG_CACHE_HOME": str(cache),  # for Matplotlib's font list; submissions can't reach it
         "PYTHONUSERBASE": site.getuserbase(),
         "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
         "LANG": "C.UTF-8",
+        "USER": "student",
+        "PYTHONBREAKPOINT": "0",  # a kernel passes over a forgotten `breakpoint()`
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "PIP_NO_INDEX": "1",  # `%pip install` fails at once, not after retrying the network
+        **{name: os.environ[name] for name in [*_INHERITED, *variables] if name in os.environ},
+        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in extra if entry),
+        **given,
+        "HOME": str(home),
+        "XDG_CACHE_HOME": str(cache),  # for Matplotlib's font list; submissions can't reach it
     }
 
 
 class SandboxedKernel:
-    def __init__(self, requests: socket.socket, limits: Limits, size: int) -> None:
+    def __init__(
+        self,
+        requests: socket.socket,
+        limits: Limits,
+        size: int,
+        folder: Path,
+        imported: list[list[str]] | None = None,
+    ) -> None:
+        """The names of the modules that each cell loads are added to `imported`, if given."""
         self._open = ExitStack()
         self._selector = self._open.enter_context(selectors.DefaultSelector())
         self._messages: deque[Message] = deque()
         self._partial = bytearray()
         self._fate = ""
+        self._imported = imported
+        request = {"limits": asdict(limits), "size": size, "folder": os.path.normpath(folder)}
         try:
-            self._connect(requests, json.dumps({"limits": asdict(limits), "size": size}))
+            self._connect(requests, json.dumps(request | {"learning": imported is not None}))
         except BaseException:
             self._open.close()
             raise
@@ -127,6 +172,7 @@ class SandboxedKernel:
     def _connect(self, requests: socket.socket, request: str) -> None:
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._channel, channel = socket.socketpair()
+        self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # to learn its pid
         self._open.enter_context(self._control)
         self._open.enter_context(self._channel)
         self._selector.register(self._channel, selectors.EVENT_READ)
@@ -143,18 +189,27 @@ class SandboxedKernel:
                 for fd in theirs:
                     os.close(fd)
             self._control.settimeout(STARTUP_SECONDS)
-            reply, folders, _, _ = socket.recv_fds(self._control, 4096, 1)
+            reply, extras, _, _ = self._control.recvmsg(4096, 256, socket.MSG_CMSG_CLOEXEC)
         except OSError as error:
             raise NoSandbox(f"its first process is not answering: {error}") from error
-        if not folders:
+        numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in extras}
+        if socket.SCM_RIGHTS not in numbers:
             raise NoSandbox(reply.decode() or "its first process has ended")
-        self._open.callback(os.close, folders[0])
-        self.folder = Path(f"/proc/self/fd/{folders[0]}")
+        self._open.callback(os.close, numbers[socket.SCM_RIGHTS])
+        self.folder = Path(f"/proc/self/fd/{numbers[socket.SCM_RIGHTS]}")
+        self.pid: int = numbers[socket.SCM_CREDENTIALS]
+        self.layers: list[str] = json.loads(reply)
         self._channel.settimeout(30)  # a kernel that has stopped reading can't block `send`
 
     def send(self, source: str) -> None:
+        self._write(source)
+
+    def tell_widget(self, content: dict[str, Any]) -> None:
+        self._write(content)
+
+    def _write(self, order: object) -> None:
         try:
-            self._channel.sendall(json.dumps(source).encode() + b"\n")
+            self._channel.sendall(json.dumps(order).encode() + b"\n")
         except OSError:
             raise self._death() from None
 
@@ -168,7 +223,12 @@ class SandboxedKernel:
                     self._messages.append(("stream", {"name": key.data, "text": text}))
                 else:
                     self._selector.unregister(key.fd)
-        return self._messages.popleft() if self._messages else None
+        if not self._messages:
+            return None
+        kind, content = self._messages.popleft()
+        if kind == "done" and self._imported is not None:
+            self._imported.append(content.get("modules", []))
+        return kind, content
 
     def _read_messages(self) -> None:
         data = b""
@@ -195,10 +255,11 @@ class SandboxedKernel:
 
     def interrupt(self) -> None:
         with suppress(OSError):  # `receive` will find that it has died
-            self._control.send(b"i")
+            self._control.send(INTERRUPT)
 
     def stop(self) -> None:
-        self._control.shutdown(socket.SHUT_WR)
+        with suppress(OSError):  # it has ended already
+            self._control.send(STOP)
         self._await_fate(STARTUP_SECONDS)
 
     def close(self) -> None:

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-MOST_FILES = 1000
+MOST_KEPT = 1000
 DEEPEST = 20
+STORED = ".stored"  # the folder for what `%store` saves
 _UNTOUCHED = 946684800  # a time in the past that zip files can still hold
 
 
@@ -27,14 +28,15 @@ def keep_new_files(folder: Path, destination: Path, room: int) -> None:
     for parent, folders, names in os.walk(folder):
         relative = Path(parent).relative_to(folder)
         too_deep = len(relative.parts) >= DEEPEST
-        folders[:] = [] if too_deep else [n for n in folders if not n.startswith((".", "__"))]
+        wanted = [name for name in folders if name == STORED or not name.startswith((".", "__"))]
+        folders[:] = [] if too_deep else wanted
         for name in names:
             if name.lower().endswith(".ipynb") or name.lower() == "timestamp.txt":
                 continue  # these belong to the grader
             with suppress(OSError):  # the notebook may have made it unreadable
                 info = Path(parent, name).lstat()
                 is_new = stat.S_ISREG(info.st_mode) and info.st_mtime != _UNTOUCHED
-                if is_new and info.st_size <= room and count < MOST_FILES:
+                if is_new and info.st_size <= room and count < MOST_KEPT:
                     room, count = room - info.st_size, count + 1
                     copy = destination / relative / name
                     copy.parent.mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ import signal
 import threading
 from typing import Any
 
+from comm.base_comm import BaseComm
 from jupyter_client.jsonutil import json_default
 from jupyter_client.session import Session
 
@@ -26,9 +27,6 @@ class Channel(Session):
     def open(self, fd: int) -> None:
         self.flush()
         self.fd, self.owner = fd, os.getpid()
-
-    def msg(self, msg_type: str, content: Any = None, *_: Any, **__: Any) -> dict[str, Any]:
-        return {"msg_type": msg_type, "header": {"msg_type": msg_type}, "content": content}
 
     def send(self, stream: Any, msg_or_type: Any, content: Any = None, *_: Any, **__: Any) -> None:
         if isinstance(msg_or_type, dict):
@@ -64,6 +62,18 @@ class Channel(Session):
                 line = line[os.write(self.fd, line) :]
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class WidgetLink(BaseComm):
+    """A widget's connection to the browser. The grader needs only to know when one captures."""
+
+    channel: Channel
+
+    def publish_msg(self, msg_type: str, data: Any = None, *_: Any, **__: Any) -> None:
+        state = (data or {}).get("state")
+        if isinstance(state, dict) and "msg_id" in state:
+            wanted = {key: state[key] for key in ("_model_name", "msg_id") if key in state}
+            self.channel.send(None, msg_type, {"comm_id": self.comm_id, "data": {"state": wanted}})
 
 
 class Stream(io.TextIOBase):

@@ -6,51 +6,67 @@ Its control socket is also a lifeline: if the grader dies in any way, the sandbo
 import json
 import os
 import select
+import shutil
 import signal
 import socket
-from collections.abc import Callable
+import subprocess
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 import psutil
 
-from missmark.runner import confine, linux
-from missmark.runner.kernel import MB, Limits
-from missmark.runner.view import Mount
+from missmark.runner import broker, linux
+from missmark.runner.confine import Confinement, Request
+from missmark.runner.kernel import INTERRUPT, KILLED
+from missmark.runner.totals import GLANCE_SECONDS, Totals
 
-CHECK_SECONDS = 0.2
 CHANNEL = 3
 
 
 def launch(
-    request: bytes, fds: list[int], mounts: list[Mount], home: Path, serve: Callable[[int], None]
+    confinement: Confinement, request: Request, fds: list[int], serve: Callable[[int], None]
 ) -> NoReturn:
     """In a fresh fork: build a sandbox, and `serve` cells in it."""
-    control = socket.socket(fileno=fds[0])
+    control, streams = socket.socket(fileno=fds[0]), fds[1:]
     try:
-        settings = json.loads(request)
-        limits, size = Limits(**settings["limits"]), settings["size"]
-        confine.enter_namespaces()
-        if os.fork() == 0:
-            confine.confine(mounts, home, limits, size)
-            linux.set_option(linux.DUMPABLE, 0)  # so that the submission can't trace it
-            folder = os.open(confine.FOLDER, os.O_RDONLY)
-            if (kernel := os.fork()) == 0:
-                os.setsid()
-                linux.set_option(linux.DUMPABLE, 1)
-                confine.limit_resources(limits, size)
-                socket.send_fds(control, [b"ready"], [folder])
-                control.close()
-                _keep_only(*fds[1:])
-                serve(CHANNEL)
-            else:
-                _supervise(kernel, control, limits, fds[1:])
+        root = confinement.enter(request)
+        ours, theirs = socket.socketpair()
+        if (kernel := os.fork()) == 0:
+            linux.set_option(linux.PARENT_DEATH_SIGNAL, signal.SIGKILL)
+            socket.send_fds(theirs, [b"listener"], confinement.restrict(root, request))
+            ready = json.dumps(confinement.layers).encode()
+            socket.send_fds(control, [ready], [os.open(".", os.O_RDONLY)])
+            for each in (control, ours, theirs):
+                each.close()
+            _keep_only(*streams)
+            serve(CHANNEL)
+            os._exit(0)
+        linux.set_option(linux.DUMPABLE, 0)  # so that the submission can't read or trace it
+        for fd in (*streams, theirs.detach()):
+            os.close(fd)
+        own_root = None if confinement.has_namespaces else root
+        try:
+            listeners = socket.recv_fds(ours, 8, 1)[1]
+            names = confinement.filter.referred
+            answers = {fd: partial(broker.answer, fd, names, root) for fd in listeners}
+            fate = _supervise(kernel, control, Totals(kernel, request, own_root), answers)
+        finally:
+            _end_descendants(confinement.has_namespaces)
+        _report(control, fate)
+        if own_root:
+            _remove_when_read(own_root, control)
     except Exception as error:
-        with suppress(OSError):
-            control.send(str(error).encode())
+        _report(control, str(error))
     finally:
         os._exit(0)
+
+
+def _report(control: socket.socket, text: str) -> None:
+    with suppress(OSError):  # the grader has gone
+        control.send(text.encode())
 
 
 def _keep_only(channel: int, stdout: int, stderr: int) -> None:
@@ -60,50 +76,65 @@ def _keep_only(channel: int, stdout: int, stderr: int) -> None:
     os.closerange(CHANNEL + 1, 1024)
 
 
-def _supervise(kernel: int, control: socket.socket, limits: Limits, fds: list[int]) -> None:
-    for fd in fds:
-        os.close(fd)
-    ended = linux.watch(kernel)
-    fate = ""
-    while not fate:
-        ready, _, _ = select.select([control.fileno(), ended], [], [], CHECK_SECONDS)
-        if ended in ready:
-            code = os.waitstatus_to_exitcode(os.waitpid(kernel, 0)[1])
-            fate = f"crashed ({signal.strsignal(-code)})" if code < 0 else "exited"
-        elif not ready:
-            fate = _excess(kernel, limits)
-        elif control.recv(1):
-            os.kill(kernel, signal.SIGINT)
-        else:
-            fate = "was stopped"
-    with suppress(ProcessLookupError):
-        os.kill(-1, signal.SIGKILL)  # everything else in this namespace
+def _supervise(
+    kernel: int, control: socket.socket, totals: Totals, answers: Mapping[int, Callable[[], None]]
+) -> str:
+    """Until the kernel ends or must be ended. Completes "The kernel ..."."""
+    events = select.poll()
+    for fd in (control.fileno(), linux.watch(kernel), *answers):
+        events.register(fd, select.POLLIN)
+    while True:
+        ready = dict(events.poll(GLANCE_SECONDS * 1000))
+        while (child := os.waitpid(-1, os.WNOHANG))[0]:  # orphans come here too
+            if child[0] == kernel:
+                return _fate(os.waitstatus_to_exitcode(child[1]))
+        if control.fileno() in ready:
+            if _order(control) != INTERRUPT:
+                return "was stopped"
+            os.killpg(kernel, signal.SIGINT)
+        for fd, answer in answers.items():
+            if ready.get(fd, 0) & select.POLLIN:
+                answer()
+        if excess := totals.excess():
+            return excess
+
+
+def _order(control: socket.socket) -> bytes:
+    try:
+        return control.recv(1)
+    except ConnectionError:
+        return b""
+
+
+def _fate(code: int) -> str:
+    if code == -signal.SIGKILL:
+        return KILLED
+    return f"crashed ({signal.strsignal(-code)})" if code < 0 else "exited"
+
+
+def _end_descendants(has_namespaces: bool) -> None:
+    """A whole group is ended at once, however fast it forks, and no new one can now be made."""
     with suppress(ChildProcessError):
         while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            for target in [-1] if has_namespaces else _groups():
+                with suppress(ProcessLookupError):
+                    os.kill(target, signal.SIGKILL)
             os.wait()
-    control.send(fate.encode())
 
 
-def _excess(kernel: int, limits: Limits) -> str:
-    """Resource limits bind each process alone, so the totals are checked here."""
-    while (child := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)) is not None:
-        if child.si_pid == kernel:
-            return ""
-        os.waitpid(child.si_pid, 0)  # an orphan
-    tasks = memory = 0
-    for entry in Path("/proc").glob("[0-9]*"):
-        with suppress(psutil.Error, OSError):
-            process = psutil.Process(int(entry.name))
-            tasks += process.num_threads()
-            if process.pid != 1:
-                memory += _memory(process)
-    if tasks > limits.processes:
-        return f"started more than {limits.processes} processes and threads"
-    return f"used more than {limits.memory_mb} MB" if memory > limits.memory_mb * MB else ""
+def _groups() -> set[int]:
+    """What to signal so as to reach each child and its group."""
+    children = {child.pid for child in psutil.Process().children()}
+    return children | {-os.getpgid(pid) for pid in children} - {-os.getpgrp()}
 
 
-def _memory(process: psutil.Process) -> int:
+def _remove_when_read(root: Path, control: socket.socket) -> None:
+    while _order(control):
+        pass
     try:
-        return process.memory_full_info().pss
-    except psutil.AccessDenied:
-        return process.memory_info().rss
+        shutil.rmtree(root)
+    except (OSError, RecursionError):  # the submission locked a folder, or nested them deeply
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, root], stderr=subprocess.DEVNULL)

@@ -3,12 +3,15 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 _SYSTEM = ["usr", "bin", "sbin", "lib*", "nix/store", "gnu/store", "sys/devices/system/cpu"]
-_SETTINGS = ["alternatives", "fonts", "ld.so.*", "localtime", "matplotlibrc", "mime.types"]
+_SETTINGS = ["alternatives", "fonts", "ld.so.*", "localtime", "timezone", "os-release", "python3*"]
+_SETTINGS += ["matplotlibrc", "mime.types", "apache2/mime.types", "ssl/certs", "ssl/openssl.cnf"]
 _ENVIRONMENT = ["bin", "lib", "lib64", "include", "share", "fonts", "etc/fonts", "pyvenv.cfg"]
+DEVICES = [Path("/dev", name) for name in ("null", "zero", "full", "random", "urandom")]
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,26 @@ class View:
             if (outer is None) != (source is None):
                 mounts[target] = source
         return [Mount(target, source) for target, source in mounts.items()]
+
+    def readable(self, software: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+        """Paths that may be read whole, and the folders split up because they hold a hidden one."""
+        hidden = [path for path in (*self.private, *self.secret) if path.exists()]
+        waiting = {mount.source for mount in self.mounts(software) if mount.source}
+        whole, split = [], []
+        while waiting:
+            path = waiting.pop()
+            if not any(path in each.parents for each in hidden):
+                whole.append(path)
+                continue
+            split.append(path)
+            with suppress(PermissionError):
+                waiting |= {child for child in path.iterdir() if child not in hidden}
+        return whole, split
+
+
+def within(root: Path, path: Path) -> Path:
+    """Where an absolute path would be, if `root` were the root."""
+    return root / path.relative_to(path.anchor)
 
 
 def installed_software() -> list[Path]:

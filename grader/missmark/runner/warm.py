@@ -1,7 +1,7 @@
 """The process that each sandbox is forked from. It holds imported libraries and nothing else.
 
-It is started afresh, with no environment variables of the grader's, and is told only what
-to load and which paths to hide. No notebook or submitted file ever passes through it.
+It is started afresh, with no environment variables but those meant for submissions, and is told
+only what to load and which paths to hide. No notebook or submitted file ever passes through it.
 """
 
 import asyncio
@@ -14,16 +14,19 @@ import shutil
 import signal
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any, NoReturn
 
 import psutil
 
 from missmark.runner import linux, supervisor
-from missmark.runner.kernel import LONGEST_REQUEST
-from missmark.runner.shell import Shell, add_working_folder_to_path
-from missmark.runner.view import View, installed_software
+from missmark.runner.confine import Confinement, Request
+from missmark.runner.kernel import LONGEST_REQUEST, Limits
+from missmark.runner.preloading import Preloader
+from missmark.runner.shell import Shell
+from missmark.runner.view import View
 
 # Run once if the module is loaded, so that no submission pays for what it loads on first use.
 _REHEARSALS = {
@@ -35,29 +38,33 @@ _REHEARSALS = {
 
 
 def main() -> None:
-    grader = socket.socket(fileno=int(sys.argv[1]))
-    home = Path.home()
-    signal.signal(signal.SIGTERM, partial(_leave, home))
+    grader, settings = socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])
+    scratch = Path(settings["scratch"])
+    signal.signal(signal.SIGTERM, partial(_leave, scratch))
     linux.set_option(linux.PARENT_DEATH_SIGNAL, signal.SIGTERM)
     linux.set_option(linux.CHILD_SUBREAPER, 1)
-    settings = json.loads(sys.argv[2])
     view = View(**{kind: tuple(map(Path, paths)) for kind, paths in settings["view"].items()})
     sys.path[:] = [entry for entry in sys.path if not view.hides(Path(entry))]
-    shell, rehearsals = Shell(), _REHEARSALS | settings["rehearsals"]
-    _warm_up(shell, settings, rehearsals)
-    mounts = view.mounts(installed_software())
+    try:
+        confinement = Confinement(view, scratch / "sandboxes")
+    except OSError as refusal:
+        _refuse(grader, str(refusal))
+        _leave(scratch)
+    warm = Warm(settings, confinement)
+    warm.load([])
     while True:
-        request, fds, _, _ = socket.recv_fds(grader, LONGEST_REQUEST, 4)
-        if not request:
-            _leave(home)
+        message, fds, _, _ = socket.recv_fds(grader, LONGEST_REQUEST, 4)
+        if not message:
+            _leave(scratch)
         elif not fds:
-            settings["modules"] += json.loads(request)
-            _warm_up(shell, settings, rehearsals)
+            warm.load(json.loads(message))
         elif os.fork() == 0:
             grader.close()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, signal.SIG_DFL)
-            supervisor.launch(request, fds, mounts, home, partial(_serve, shell))
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # but for while a cell runs
+            asked = json.loads(message)
+            request = Request(Limits(**asked["limits"]), asked["size"], Path(asked["folder"]))
+            supervisor.launch(confinement, request, fds, partial(warm.serve, asked["learning"]))
         for fd in fds:
             os.close(fd)
         with suppress(ChildProcessError):
@@ -65,53 +72,79 @@ def main() -> None:
                 pass
 
 
-def _leave(home: Path, *_: object) -> None:
+def _refuse(grader: socket.socket, cause: str) -> None:
+    while fds := socket.recv_fds(grader, LONGEST_REQUEST, 4)[1]:
+        with suppress(OSError):
+            os.write(fds[0], cause.encode())
+        for fd in fds:
+            os.close(fd)
+
+
+def _leave(scratch: Path, *_: object) -> NoReturn:
     with suppress(ChildProcessError):
         while True:
             os.wait()
-    shutil.rmtree(home, ignore_errors=True)
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
-def _warm_up(shell: Shell, settings: dict[str, list[str]], rehearsals: dict[str, str]) -> None:
-    gc.disable()
-    for name in settings["modules"]:
-        if name in sys.modules:
-            continue
+class Warm:
+    def __init__(self, settings: dict[str, Any], confinement: Confinement) -> None:
+        self._settings, self._confinement = settings, confinement
+        self._rehearsals = _REHEARSALS | settings["rehearsals"]
+        if not confinement.has_namespaces:  # its workers would need to read their own /proc
+            os.environ["JOBLIB_MULTIPROCESSING"] = "0"
+        self._shell = Shell()
+        self._preloader = Preloader()
+        self._rehearse()  # IPython's own, while there is no library for it to notice
+
+    def load(self, more: list[str]) -> None:
+        """Import what is wanted, and get ready to be forked."""
+        gc.disable()
+        self._settings["modules"] += more
+        # As in a cell, libraries can call `get_ipython` to find that they are in a notebook.
+        with self._preloader.loading(), self._shell.ipython.builtin_trap:
+            for name in self._settings["modules"]:
+                if name not in sys.modules:
+                    self._import(name)
+            self._rehearse()
+            self._confinement.find_software()
+            self._loaded = set(sys.modules)
+        gc.freeze()  # or each fork's collections would copy every page
+        gc.enable()
+        linux.use_huge_pages()
+
+    def _rehearse(self) -> None:
+        with closing(asyncio.new_event_loop()) as loop:
+            for name in [name for name in self._rehearsals if name in sys.modules]:
+                with self._preloader.on_behalf_of(name):
+                    self._shell.run(self._rehearsals.pop(name), loop)
+        gc.freeze()  # or forgetting would search every library for garbage
+        self._shell.forget()
+
+    def _import(self, name: str) -> None:
         with suppress(Exception, SystemExit):  # a notebook that needs it will say what is wrong
             importlib.import_module(name)
         if psutil.Process().num_threads() > 1:  # threads don't survive a fork: start again without
             package = name.partition(".")[0]
-            settings["modules"] = [m for m in settings["modules"] if m.partition(".")[0] != package]
-            os.execv(sys.executable, [*sys.orig_argv[:-1], json.dumps(settings)])
-    loop = asyncio.new_event_loop()
-    for name in list(rehearsals):
-        if name in sys.modules:
-            shell.run(rehearsals.pop(name), loop)
-    loop.close()
-    gc.freeze()  # or each fork's collections would copy every page
-    shell.ipython.reset()
-    gc.enable()
-    linux.use_huge_pages()
+            kept = [m for m in self._settings["modules"] if m.partition(".")[0] != package]
+            settings = json.dumps(self._settings | {"modules": kept})
+            os.execv(sys.executable, [*sys.orig_argv[:-1], settings])
 
+    def serve(self, learning: bool, channel: int) -> None:
+        del os.environ["XDG_CACHE_HOME"]
+        for name in ("numpy.random", "sympy.core.random"):
+            if module := self._preloader.hidden.get(name, sys.modules.get(name)):
+                module.seed()
+        select.select([channel], [], [])  # the files are in place once the first cell arrives
+        if self._folder_changes_imports():
+            os.set_inheritable(channel, True)
+            os.execv(sys.executable, [sys.executable, "-Pm", "missmark.runner.shell", str(channel)])
+        self._shell.serve(channel, set(self._loaded) if learning else None)
 
-def _serve(shell: Shell, channel: int) -> None:
-    del os.environ["XDG_CACHE_HOME"]
-    select.select([channel], [], [])  # the files are in place once the first cell arrives
-    if _folder_changes_imports():
-        os.set_inheritable(channel, True)
-        os.execv(sys.executable, [sys.executable, "-Pm", "missmark.runner.shell", str(channel)])
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
-    if "sympy.core.random" in sys.modules:
-        sys.modules["sympy.core.random"].seed()
-    add_working_folder_to_path()
-    shell.serve(channel)
-
-
-def _folder_changes_imports() -> bool:
-    """Whether something already imported would have come out differently in this folder."""
-    names = {path.stem for path in Path().glob("*.py")}
-    names |= {path.parent.name for path in Path().glob("*/__init__.py")}
-    shadowed = (names - sys.stdlib_module_names) & sys.modules.keys()
-    return bool(shadowed) or Path("matplotlibrc").exists()
+    def _folder_changes_imports(self) -> bool:
+        """Whether something already imported would have come out differently in this folder."""
+        names = {path.stem for path in Path().glob("*.py")}
+        names |= {path.parent.name for path in Path().glob("*/__init__.py")}
+        shadowed = (names - sys.stdlib_module_names) & self._loaded
+        return bool(shadowed) or Path("matplotlibrc").exists()

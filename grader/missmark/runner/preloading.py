@@ -1,0 +1,103 @@
+"""Imports libraries ahead of time, and keeps them out of sight until a notebook imports them.
+
+Importing one then brings back just what importing it would have loaded, so `sys.modules` and a
+package's attributes look as they would in a new kernel.
+"""
+
+import builtins
+import importlib
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+# Every load passes through this. A finder would also be asked about modules that nobody imports.
+_machinery: Any = importlib._bootstrap
+_load, _import = _machinery._find_and_load, builtins.__import__
+
+
+class Preloader:
+    def __init__(self) -> None:
+        self._always = set(sys.modules)
+        self._needs: dict[str, set[str]] = defaultdict(set)
+        self._loading: list[str] = []
+        self._asked_for: set[str] = set()
+        self._unlinked: dict[str, tuple[dict[str, Any], str]] = {}
+        self.hidden: dict[str, ModuleType] = {}
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Everything is in sight within this, and what it imports is hidden afterwards."""
+        self._reveal(list(self.hidden))
+        _machinery._find_and_load, builtins.__import__ = self._record_load, self._record_import
+        yield
+        _machinery._find_and_load, builtins.__import__ = self._load_or_reveal, _import
+        self._hide()
+
+    @contextmanager
+    def on_behalf_of(self, name: str) -> Iterator[None]:
+        """What is imported within this comes back with the module `name`."""
+        self._loading.append(name)
+        try:
+            yield
+        finally:
+            self._loading.pop()
+
+    def _note(self, *names: str) -> None:
+        if self._loading:
+            self._needs[self._loading[-1]].update(names)
+
+    def _record_load(self, name: str, *arguments: Any, **options: Any) -> Any:
+        self._note(name)
+        self._asked_for.add(name)
+        with self.on_behalf_of(name):
+            return _load(name, *arguments, **options)
+
+    def _record_import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        """`import` skips `_load` for a module that is already there."""
+        module = _import(name, globals, locals, fromlist, level)
+        full = getattr(module, "__name__", name) if level else name
+        members = getattr(module, "__all__", ()) if "*" in (fromlist or ()) else fromlist or ()
+        self._note(full, *filter(sys.modules.__contains__, (f"{full}.{m}" for m in members)))
+        return module
+
+    def _load_or_reveal(self, name: str, *arguments: Any, **options: Any) -> Any:
+        if name in self.hidden:
+            self._reveal([name])
+        return _load(name, *arguments, **options)
+
+    # Tracebacks and warnings pass over the import system's frames, which they know by this name.
+    _load_or_reveal.__code__ = _load_or_reveal.__code__.replace(
+        co_filename=_load.__code__.co_filename
+    )
+
+    def _hide(self) -> None:
+        for name in sys.modules.keys() - self._always - self._asked_for:  # put there by a library
+            if package := name.rpartition(".")[0]:
+                self._needs[package].add(name)
+            else:
+                self._always.add(name)
+        self.hidden = {n: sys.modules[n] for n in sys.modules.copy() if n not in self._always}
+        for name, module in self.hidden.items():
+            package, _, member = name.rpartition(".")
+            members = getattr(sys.modules.get(package), "__dict__", {})
+            if name not in self._needs[package] and members.get(member, self) is module:
+                self._unlinked[name] = members, member
+                del members[member]
+        for name in self.hidden:
+            del sys.modules[name]
+        self._reveal(need for name in self._always for need in self._needs[name])
+
+    def _reveal(self, names: Iterable[str]) -> None:
+        waiting = list(names)
+        while waiting:
+            if (name := waiting.pop()) in self.hidden:
+                module = sys.modules.setdefault(name, self.hidden.pop(name))
+                if name in self._unlinked:
+                    members, member = self._unlinked.pop(name)
+                    members[member] = module
+                waiting += [name.rpartition(".")[0], *self._needs[name]]

@@ -6,7 +6,7 @@ import pytest
 import predmetrics
 from missmark import answer
 from missmark.problems import catalogue
-from missmark.problems.audit import audit
+from missmark.problems.audit import audit, calculator_faults
 from missmark.problems.solution import worked_solution
 from missmark.problems.variants import variant
 
@@ -34,10 +34,11 @@ def test_is_complete(problem):
 
 
 @each([p for p in BANK if p.varies and p.family == p.id])
-def test_keys_stand_clear_of_every_mistake_at_many_seeds(problem):
+def test_a_calculator_earns_full_marks_and_no_mistake_does_at_many_seeds(problem):
     variants = [variant(problem, seed) for seed in range(SEEDS)]
     assert len({str(drawn.given) for drawn in variants}) >= 40
     for drawn in variants:
+        assert list(calculator_faults(drawn)) == [], drawn.code
         for name, wrong_values in drawn.wrong_values.items():
             if drawn.parts[name].kind == "number":
                 key, places = getattr(drawn, name), drawn.parts[name].settings["decimals"]

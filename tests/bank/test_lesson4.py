@@ -42,7 +42,7 @@ def choosing(problem, name, tag):
         ("4.c7", "mae_2", "13.3", "stale-total"),
         ("4.c7", "mix_effect", "-2.5", None),
         ("4.c7", "within_effect", "1.15", None),
-        ("4.c7", "within_effect", "1.4", "stale-mix"),
+        ("4.c7", "within_effect", "1.4", "steps-swapped"),
     ],
 )
 def test_figures_worked_on_paper(id, name, given, mistake):

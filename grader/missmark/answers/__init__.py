@@ -8,7 +8,7 @@ from .limits import Unreadable
 from .lists import ListFormat
 from .numbers import NumberFormat
 from .reading import Reading
-from .slips import DECIMAL_COMMA, Slip, with_decimal_commas
+from .slips import DECIMAL_COMMA, THOUSANDS_COMMA, Slip, with_decimal_commas
 from .tolerance import Tolerance
 from .verdicts import Verdict, equivalent, judge_number
 
@@ -20,6 +20,7 @@ __all__ = [
     "NumberFormat",
     "Reading",
     "Slip",
+    "THOUSANDS_COMMA",
     "Tolerance",
     "Unreadable",
     "Verdict",

@@ -48,6 +48,13 @@ def jumps(
             yield point
 
 
+def flips_a_sign(answer: Node, key: Node, point: Point) -> bool:
+    signs = (part for tree in (answer, key) for part in walk(tree) if part.op == "sign")
+    with suppress(OutOfReach, Undefined):
+        return any(not Calculator(point, PRECISIONS[0]).value(sign) for sign in signs)
+    return False
+
+
 def _solved(step: Node, name: str, start: Point) -> list[Point]:
     """Moving one symbol to where the step jumps, if its argument is (ax + b) / (cx + d) in it."""
     with suppress(OutOfReach, Undefined):

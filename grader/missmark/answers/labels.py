@@ -1,8 +1,10 @@
 """Names beside an answer's values, as in "MSE = 10.4". Working on the left of "=" is no name."""
 
 import re
+from string import ascii_lowercase
 from typing import Any
 
+from .limits import Unreadable
 from .spelling import plain
 from .words import FUNCTIONS
 
@@ -22,6 +24,7 @@ _LABEL = re.compile(
 _NAME = r"(?P<label>[A-Za-z][A-Za-z_'-]*+\d*+(?: [A-Za-z][A-Za-z'-]*+){0,4}(?: \d+)?)"
 _VALUE = r"(?P<value>[-+]?[$€£¥]?[\d.][\d./]*%?)"
 _BEFORE_A_SIGN = re.compile(rf"['\"]?{_NAME}['\"]? ?[:=] ?(?P<value>.+)")
+_NUMBERED = re.compile(r"(?P<label>\d+): (?P<value>.+)")
 _IN_BRACKETS = re.compile(rf"(?P<value>.+) \({_NAME}\)")
 _BEFORE = re.compile(rf"{_NAME} (?P<value>[-+]?[$€£¥]?\.?\d.*)")
 _AFTER = re.compile(rf"{_VALUE} (?:for |in )?{_NAME}")
@@ -46,32 +49,43 @@ def split_label(text: str) -> tuple[str, str]:
 def is_name_in(words: str, question: str) -> bool:
     """Whether these words only repeat a name from the question, such as "Urban" or "the MSE"."""
     given = set(re.findall(r"[a-z]+", words.lower()))
-    asked = set(re.findall(r"[a-z]+", question.lower()))
+    asked = {word + s for word in re.findall(r"[a-z]+", question.lower()) for s in ("", "s")}
     return bool(given) and given <= asked and not given & (_OPERATIONS | FUNCTIONS.keys())
 
 
-def unlabelled(entries: list[str], question: str) -> list[str]:
+def unlabelled(entries: list[str], question: str, ordered: bool) -> list[str]:
     """A list's values without their labels, in the order that the labels say they belong in.
 
     "Rural 1.5, Urban 0.5" gives the Urban value first, if the question asks for it first.
     """
     pairs = [_labelled(entry, question) for entry in entries]
     labels = [label.lower() for label, _ in pairs]
-    if all(labels) and len(set(labels)) == len(labels):
-        mentions = [
-            list(re.finditer(rf"\b{re.escape(each)}\b", question.lower())) for each in labels
-        ]
-        serials = [_SERIAL.fullmatch(label) for label in labels]
-        places: list[Any] = list(range(len(labels)))
-        if all(serials) and len({serial[1] for serial in serials if serial}) == 1:
-            places = [(len(serial[2]), serial[2]) for serial in serials if serial]
-        elif all(mentions):
-            places = [each[-1].start() for each in mentions]
-        pairs = [pair for _, pair in sorted(zip(places, pairs, strict=True))]
+    if ordered and all(labels) and len(set(labels)) == len(labels) > 1:
+        pairs = [pair for _, pair in sorted(zip(_places(labels, question), pairs, strict=True))]
     return [value for _, value in pairs]
 
 
+def _places(labels: list[str], question: str) -> list[Any]:
+    """What sorts the labels: their own numbers or letters, or where the question names them."""
+    serials = [found for label in labels if (found := _SERIAL.fullmatch(label))]
+    tags = [each[2] for each in serials]
+    in_sequence = "".join(tags).isdigit() or "".join(sorted(tags)) in ascii_lowercase
+    if len(serials) == len(labels) and len({each[1] for each in serials}) == 1 and in_sequence:
+        return [(len(tag), tag) for tag in tags]
+    mentions = [list(re.finditer(rf"\b{re.escape(label)}", question.lower())) for label in labels]
+    if all(mentions) and min(map(len, labels)) > 1:
+        return [each[-1].start() for each in mentions]
+    if any(mentions):
+        raise Unreadable(
+            "Those labels leave the order in doubt. Use the question's own names for the values, "
+            "or leave the labels out."
+        )
+    return list(range(len(labels)))
+
+
 def _labelled(entry: str, question: str) -> tuple[str, str]:
+    if found := _NUMBERED.fullmatch(entry):
+        return found["label"], found["value"]
     if found := _BEFORE_A_SIGN.fullmatch(entry) or _IN_BRACKETS.fullmatch(entry):
         words = set(found["label"].lower().split())
         # In brackets, a word that is not the question's may be a unit.

@@ -65,7 +65,7 @@ class ListFormat:
         match data:
             case str():
                 lines = _LINE_BREAK.sub("; ", data) if len(data) <= MAX_CHARACTERS else data
-                entries = unlabelled(self._entries(lines), self.question)
+                entries = unlabelled(self._entries(lines), self.question, self.ordered)
             case {"set": list()} if self.ordered:
                 raise Unreadable(
                     "A set has no order and drops repeats. Use square brackets: [1, 2, 2]."
@@ -151,7 +151,8 @@ class ListFormat:
     def _entries(self, text: str) -> list[str]:
         name, rest = split_label(text)
         # One name stands for the whole list, and several for a value each.
-        text = plain(text) if name and re.search("[:=]", rest) else rest
+        names_a_value = re.match(r"[^:=]*[,;][^:=]*[:=]|[^:=]* and [^:=]*[:=]", rest)
+        text = plain(text) if name and names_a_value else rest
         unit = ""
         wrapped = _WRAPPED.fullmatch(text)
         if wrapped and _top_level(wrapped[1], ",") is not None and self._is_unit(wrapped[2]):

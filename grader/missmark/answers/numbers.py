@@ -11,9 +11,8 @@ import sympy
 from .constants import real_value
 from .grammar import parse
 from .keys import key_number
-from .labels import split_label
 from .limits import Unreadable
-from .rounding import accepts, overlap, power_of_ten
+from .rounding import accepts, overlap, power_of_ten, step
 from .slips import Slip, is_rounded_from, near_miss, precision_wanted, transformations
 from .symbolic import is_tame, to_sympy
 from .tolerance import Tolerance
@@ -84,10 +83,10 @@ class NumberFormat:
         elif _NUMERAL.fullmatch(data):
             tree = number(Fraction(data))
         else:
-            text = without_wording(split_label(data)[1], self.question)
-            text, factor = split_unit(text, self.unit, self.question)
-            if self.scale != "plain" and re.search("[$€£¥]", split_label(data)[1]):
+            text = without_wording(data, self.question)
+            if self.scale != "plain" and re.search("[$€£¥]", text):
                 raise Unreadable("A share is asked for, so leave out the currency sign.")
+            text, factor = split_unit(text, self.unit, self.question)
             if re.search(r"\de$", text):
                 raise Unreadable("The power of ten is missing after “e”, as in 1.5e-3.")
             tree = parse(text, _NO_SYMBOLS)
@@ -119,7 +118,11 @@ class NumberFormat:
             return Slip("rounding", f"Close, but it looks rounded too far. {more}")
         if near := next(filter(None, (near_miss(a, exact, self.decimals) for a in amounts)), None):
             return near
-        for slip, slipped in transformations(self.unit) if exact else ():
+        amount, factor = reading.meanings[0]
+        renamed = self.scale == "plain" and factor not in (1000, Fraction(1, 1000))
+        if renamed and self.unit and self._accepts(amount / factor, exact):
+            return Slip("wrong-unit", f"The number is right, but its unit is {self.unit}.")
+        for slip, slipped in transformations(self.unit, self.question) if exact else ():
             wrong = slipped(exact)
             for amount in filter(None, amounts):
                 undone = 1 / amount if wrong * exact == 1 else amount * exact / wrong
@@ -134,7 +137,9 @@ class NumberFormat:
         a, b, decimals = key_number(key), key_number(other), self.decimals
         if self.tolerance:
             others = [b, b * 100] if self.scale == "percent" else [b]
-            return any(abs(a - each) <= 2 * self._tolerance.around(a) for each in others)
+            allowed = self._tolerance.around(a)
+            rounding = allowed if decimals is None else step(decimals) / 2
+            return any(abs(a - each) <= allowed + rounding for each in others)
         if overlap(a, decimals, b, decimals):
             return True
         as_share = None if decimals is None else decimals + 2

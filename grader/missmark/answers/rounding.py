@@ -61,8 +61,13 @@ def accepts(value: Fraction, key: Fraction, decimals: int | None, single: bool =
         return False
     if decimals is not None and set(roundings(value, decimals)) & set(roundings(key, decimals)):
         return True
-    asked = places_asked(key, decimals)
-    if single and gap * _SINGLE_PRECISION <= size and 2 * abs(value - key) < step(asked):
+    return _is_written_from(value, key, decimals, single)
+
+
+def _is_written_from(value: Fraction, key: Fraction, decimals: int | None, single: bool) -> bool:
+    """Whether the value is the key as a float32, or rounded to the places asked for or to more."""
+    asked, gap = places_asked(key, decimals), abs(value - key)
+    if single and gap * _SINGLE_PRECISION <= abs(key) and 2 * gap < step(asked):
         return True
     given = places_given(value) if value else asked
     return given is not None and value in roundings(key, max(given, asked))
@@ -71,7 +76,7 @@ def accepts(value: Fraction, key: Fraction, decimals: int | None, single: bool =
 def overlap(
     key: Fraction, decimals: int | None, other: Fraction, other_decimals: int | None
 ) -> bool:
-    """Whether either, given to the places asked for or to more, could pass for the other."""
+    """Whether the two keys, to the places asked for or to more, can be written the same."""
     gap = abs(key - other)
     size = max(abs(key), abs(other))
     asked = places_asked(key, decimals), places_asked(other, other_decimals)
@@ -84,8 +89,8 @@ def overlap(
     # Past the places that show the gap, the two keys' roundings cannot meet.
     finest = max(*asked, 1 - power_of_ten(gap))
     return any(
-        accepts(value, key, decimals, single=True)
-        and accepts(value, other, other_decimals, single=True)
+        _is_written_from(value, key, decimals, single=True)
+        and _is_written_from(value, other, other_decimals, single=True)
         for places in range(min(asked), finest + 1)
         for value in roundings(key, places) + roundings(other, places)
     )

@@ -1,14 +1,13 @@
 """Whether two formulas are the same function, by evaluation over the symbols' real domains."""
 
 from collections import Counter
-from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import chain
 
 from .arithmetic import PRECISIONS, OutOfReach, Undefined, Value, is_real
 from .calculator import WORK_LIMIT, Calculator
-from .jumps import jumps
+from .jumps import flips_a_sign, jumps
 from .points import Point, points
 from .screening import suspects
 from .symbolic import confirms
@@ -54,18 +53,21 @@ def same_function(
     doubts = seen[Outcome.UNSETTLED] + seen[Outcome.ONE_UNDEFINED]
     if agreed < max(_ENOUGH_AGREEMENT, doubts):
         return confirms(answer, key)
-    return not _differ_somewhere(
-        answer,
-        key,
-        chain(jumps(answer, key, positive, integer), suspects(answer, key, positive, integer)),
-    )
+    return not _differ_at_a_corner(answer, key, positive, integer)
 
 
-def _differ_somewhere(answer: Node, key: Node, places: Iterable[Point]) -> bool:
+def _differ_at_a_corner(
+    answer: Node, key: Node, positive: frozenset[str], integer: frozenset[str]
+) -> bool:
+    """Search where piecewise formulas jump or part, which is too small a target for chance."""
     work = 0
-    for point in places:
+    for point in chain(
+        jumps(answer, key, positive, integer), suspects(answer, key, positive, integer)
+    ):
         outcome, cost = _compare(answer, key, point)
-        if outcome is Outcome.DIFFERENT or (work := work + cost) > 4 * WORK_LIMIT:
+        # No value fills the hole in |x|/x, as 1 does in x/x, so it is not sign(x).
+        hole = outcome is Outcome.ONE_UNDEFINED and flips_a_sign(answer, key, point)
+        if hole or outcome is Outcome.DIFFERENT or (work := work + cost) > 4 * WORK_LIMIT:
             return True
     return False
 

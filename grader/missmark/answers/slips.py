@@ -13,6 +13,8 @@ DECIMAL_COMMA = (
     "That comma could mark decimals or thousands. Type a point for decimals (7.615), "
     "or no comma for thousands (7615)."
 )
+THOUSANDS_COMMA = "Commas were read as separating thousands."
+_RATIO = re.compile(r"\b(?:ratio|divided?|rate|factor|per)\b", re.IGNORECASE)
 _ONE_COMMA = re.compile(r"(?<![\d.,$€£¥])(\d{1,3}),(?!000)(\d{3})(?![\d.]|,\d)")
 
 
@@ -26,12 +28,8 @@ WRONG_ORDER = Slip("wrong-order", "These are the right values, but not in the or
 _SIGN_FLIP = Slip(
     "sign-flip", "The size is right but the sign is not. Check the order of subtraction."
 )
-_PERCENT = Slip(
-    "percent-scale",
-    "This is out by a factor of 100. A share of 0.25 is 25%: check which one you have written.",
-)
 _INVERTED = Slip(
-    "inverted-rate", "This is upside down. Check which of the two figures belongs on top."
+    "inverted-ratio", "This is upside down. Check which of the two figures belongs on top."
 )
 
 
@@ -46,21 +44,25 @@ def with_decimal_commas(data: Any, unit: str) -> str:
     return text if commas else ""
 
 
-def transformations(unit: str) -> list[tuple[Slip, Callable[[Fraction], Fraction]]]:
+def transformations(unit: str, question: str) -> list[tuple[Slip, Callable[[Fraction], Fraction]]]:
     """Each slip that leaves the digits recognisable, with what it does to a right answer."""
     advice = "Check whether the figures are in thousands."
     if unit.startswith("thousand"):
         advice = f"This part is in {unit}, so a bare 7 means 7 {unit}."
         advice += " $7,000 says the same, but $7 does not." if "dollar" in unit else ""
     thousands = Slip("dropped-thousands", f"This is out by a factor of 1,000. {advice}")
+    advice = "A share of 0.25 is 25%: check which one you have written."
+    if unit:
+        advice = "Check the decimal point, and any percentage that you used."
+    percent = Slip("percent-scale", f"This is out by a factor of 100. {advice}")
     found: list[tuple[Slip, Callable[[Fraction], Fraction]]] = [
         (_SIGN_FLIP, lambda key: -key),
-        (_PERCENT, lambda key: key * 100),
-        (_PERCENT, lambda key: key / 100),
+        (percent, lambda key: key * 100),
+        (percent, lambda key: key / 100),
         (thousands, lambda key: key * 1000),
         (thousands, lambda key: key / 1000),
     ]
-    is_ratio = not unit or " per " in unit
+    is_ratio = not question or _RATIO.search(f"{question} {unit}")
     return [*found, (_INVERTED, lambda key: 1 / key)] if is_ratio else found
 
 

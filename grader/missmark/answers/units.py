@@ -29,7 +29,7 @@ _MEASURES = {
 _SPELLINGS = {
     spelling: word
     for word, spellings in {
-        "second": "sec",
+        "second": "s sec",
         "minute": "min",
         "hour": "h hr",
         "day": "d",
@@ -98,6 +98,10 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
 
     for start in _WHERE_WORDS_START.finditer(text, max(len(text) - _LONGEST_UNIT, 0)):
         words = text[start.end() :]
+        if re.match(r"/ ?[\d.(]", words) and not re.fullmatch(
+            r"[\d.,]+ ?/ ?[\d,]+ [A-Za-z].*", text
+        ):
+            continue  # a division, unless it is as plain as 5/100 policy-years
         if (named := _factor(words, asked, bool(signs), question)) is not None:
             text = text[: start.start()]
             if named != 1 and _has_terms(text):
@@ -112,12 +116,14 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
 
 def _factor(words: str, asked: _Unit, money: bool, question: str) -> Fraction | None:
     """What the words multiply a number by, or None if they are no form of the unit asked for."""
+    if words == "m" and "second" in asked.top.words:
+        words = "minutes"
     given, plain = _unit_of(words), not (asked.top.words or asked.top.multiple)
     top, per = given.top, given.per
     if top == _Quantity() and not per:
         return None
     if len(words) == 1 and words.isalpha() and not money and (plain or words == "m"):
-        return None  # a lone letter could be anything, and m could be minutes
+        return None  # a lone letter could be anything
     if plain:
         fits = top.words <= _THINGS | {"dollar"} | _counted(question)
     elif top.words <= _CASES and top.words:  # "605 exceedances", for 605 person-years
@@ -181,12 +187,12 @@ def _unit_of(text: str) -> _Unit:
 
 def _quantity(text: str, counts: bool = False) -> _Quantity:
     words, multiple, measure = set(), None, None
-    tokens = [_word(each) for each in re.findall(r"[a-z]+|\d[\d,]*|[^\s(),.-]", text)]
+    tokens = [_word(each) for each in re.findall(r"[a-z]+|\d[\d,.]*|[^\s(),.-]", text)]
     for word in tokens:
         # Thousands inside a square are part of the unit's name: (thousand dollars)².
         if word in _MULTIPLES and "squared" not in tokens:
             multiple = (multiple or 1) * _MULTIPLES[word]
-        elif counts and re.fullmatch(r"10+", word.replace(",", "")) and len(tokens) > 1:
+        elif counts and re.fullmatch(r"[1-9]\d*(?:,\d{3})*", word) and word == tokens[0]:
             multiple = (multiple or 1) * int(word.replace(",", ""))
         elif word in _MEASURES and measure is None:
             base, measure = _MEASURES[word]

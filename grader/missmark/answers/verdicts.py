@@ -10,7 +10,7 @@ from .keys import key_number, key_tree
 from .limits import Unreadable
 from .numbers import NumberFormat
 from .sampling import same_function
-from .slips import DECIMAL_COMMA, with_decimal_commas
+from .slips import DECIMAL_COMMA, THOUSANDS_COMMA, with_decimal_commas
 from .spelling import symbol_name
 from .tree import symbols_in
 
@@ -43,7 +43,8 @@ def judge_number(
     except Unreadable as refusal:
         return Verdict("unreadable", str(refusal))
     slip = form.diagnose(reading, exact)
-    return Verdict("incorrect", slip.message if slip else "That is not the right value.")
+    comma = f" {THOUSANDS_COMMA}" if other else ""
+    return Verdict("incorrect", slip.message if slip else f"That is not the right value.{comma}")
 
 
 def equivalent(answer: object, key: Any, positive: Iterable[Any] = ()) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from missmark.answers import DECIMAL_COMMA, Unreadable, shown, with_decimal_commas
+from missmark.answers import DECIMAL_COMMA, THOUSANDS_COMMA, Unreadable, shown, with_decimal_commas
 from missmark.problems.catalogue import mistake
 from missmark.problems.exact import WRONG_INPUT, is_real
 from missmark.problems.follow_through import Figures, Route
@@ -69,9 +69,12 @@ class _Marker:
             return PartResult(
                 CORRECT, self._credit(route), (), bool(route.slips), latex=reading.latex
             )
-        if part.numeric and self._right_but_for_commas(part, data):
+        other = self._with_decimal_commas(part, data)
+        if other and self._route(part, other):
             return PartResult(UNREADABLE, DECIMAL_COMMA)
         names, message = self._explain(part, reading)
+        if other and not names:
+            message += f" {THOUSANDS_COMMA}"
         value = part.carried(reading.value, self.problem.value_of(part), named=bool(names))
         if value is not None:
             self.figures.reject(part, value)
@@ -88,12 +91,13 @@ class _Marker:
             return Route(key, [], [])
         return self.figures.route_to(part, reading)
 
-    def _right_but_for_commas(self, part: Part, data: Any) -> bool:
+    def _with_decimal_commas(self, part: Part, data: Any) -> Any:
+        """The reading in which 3,225 is 3.225, if there is one."""
         form = self.problem.prompts[part.name].format
         with suppress(Unreadable):
-            if other := with_decimal_commas(data, form.unit):
-                return bool(self._route(part, form.read(other)))
-        return False
+            if part.numeric and (other := with_decimal_commas(data, form.unit)):
+                return form.read(other)
+        return None
 
     def _explain(self, part: Part, reading: Any) -> tuple[tuple[str, ...], str]:
         """The likeliest explanation of a wrong answer: its mistakes' names, and the words."""

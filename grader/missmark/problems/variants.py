@@ -42,5 +42,5 @@ def flaws(problem: Problem, *, allow_luck: bool = False) -> Iterator[str]:
             continue
         for mistake, wrong in problem.wrong_values[name].items():
             lucky = allow_luck and wrong == key
-            if not lucky and problem.prompts[name].format.confusable(key, wrong):
+            if not lucky and part.confuses(problem, wrong):
                 yield f"{mistake} gives {wrong} for {name}, too close to the key {key}"

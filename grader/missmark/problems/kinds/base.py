@@ -211,6 +211,10 @@ class Part:
 
     # Testing itself
 
+    def confuses(self, problem: "Problem", wrong: Value) -> bool:
+        """Whether a mistake's value is too near the key for this variant to be used."""
+        return bool(problem.prompts[self.name].format.confusable(problem.value_of(self), wrong))
+
     def typed_as(self, problem: "Problem", value: Value) -> str:
         """A value as a student would hand it in, rounded as the question allows."""
         return str(self.as_answer(problem, value))

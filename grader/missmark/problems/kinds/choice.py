@@ -60,10 +60,6 @@ class ChoiceFormat:
     def matches(self, reading: Chosen, key: str) -> bool:
         return reading.value == key
 
-    def confusable(self, key: str, other: str) -> bool:
-        """Never a reason to draw again: a mistake may well leave the conclusion standing."""
-        return False
-
 
 class ChoicePrompt(Prompt):
     kind = "choice"
@@ -128,6 +124,9 @@ class ChoicePart(Part):
     def own_explanation(self, problem: "Problem", reading: Any) -> tuple[str | None, str]:
         option = self.lettered(problem)[reading.value]
         return option.mistake, fill(option.why, problem)
+
+    def confuses(self, problem: "Problem", wrong: Value) -> bool:
+        return False  # a mistake may well leave the conclusion standing
 
     def declaration_faults(self) -> Iterator[str]:
         yield from super().declaration_faults()

@@ -4,7 +4,7 @@ import predmetrics as pm
 from missmark.problems import Option, Part, Value, choice, number, numbers
 from missmark.problems.bank.exams.rating_data import ThreeYears, by_cell, plus
 from missmark.problems.bank.lesson6.cells import times
-from missmark.problems.bank.lesson6.deviance import DEVIANCE_SLIPS, scores, substituted
+from missmark.problems.bank.lesson6.deviance import DEVIANCE_SLIPS, deviances, scores, substituted
 
 FREQUENCY = "claims per vehicle-year"
 
@@ -34,7 +34,7 @@ class Forecasts(ThreeYears):
 
     @property
     def deviances(self) -> list[Value]:
-        return scores(self.claims, self.expected)
+        return deviances(self, self.claims, self.expected)
 
     @choice(
         "A colleague would deal all three years' records into five folds at random. Would that "
@@ -139,7 +139,11 @@ class Forecasts(ThreeYears):
         """Multiply each cell's exposure by its territory's frequency ({rates})."""
         return times(self.exposure, by_cell(self.rates))
 
-    @number("Find its ratio of observed to expected claims, over all six cells.", decimals=2)
+    @number(
+        "Find its ratio of observed to expected claims, over all six cells.",
+        decimals=2,
+        mistakes={"inverted-ratio": lambda p: 1 / p.balance},
+    )
     def balance(self) -> Value:
         """{claims:total} / {expected:total}."""
         return sum(self.claims) / sum(self.expected)
@@ -147,6 +151,7 @@ class Forecasts(ThreeYears):
     @number(
         "Find its Poisson deviance in cell 1.",
         decimals=2,
+        tolerance=0.03,
         mistakes={
             name: lambda p, slip=slip: scores(p.claims, p.expected, slip)[0]
             for name, slip in DEVIANCE_SLIPS.items()
@@ -159,6 +164,7 @@ class Forecasts(ThreeYears):
     @number(
         "Find its total Poisson deviance.",
         decimals=1,
+        tolerance=0.12,
         marks=2,
         mistakes={
             name: lambda p, slip=slip: sum(scores(p.claims, p.expected, slip))

@@ -180,6 +180,7 @@ class OperationsBooked(_Forecasts):
         mistakes={
             "no-square-root": lambda p: p.error_variance,
             "zero-mean-as-accurate": lambda p: 0,
+            "rmse-less-bias": lambda p: p.rmse - abs(p.mean_error),
         },
     )
     def best_shifted_rmse(self) -> Value:

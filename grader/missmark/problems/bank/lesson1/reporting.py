@@ -43,12 +43,20 @@ class ReviewAReport(Problem):
             }
         )
 
-    @number("Divide the clinic model's RMSE by its baseline's.", decimals=2)
+    @number(
+        "Divide the clinic model's RMSE by its baseline's.",
+        decimals=2,
+        mistakes={"inverted-ratio": lambda p: 1 / p.clinic_ratio},
+    )
     def clinic_ratio(self) -> Value:
         """The units cancel: {clinic[0]} / {clinic[1]}."""
         return self.clinic[0] / self.clinic[1]
 
-    @number("Divide the hospital model's RMSE by its baseline's.", decimals=2)
+    @number(
+        "Divide the hospital model's RMSE by its baseline's.",
+        decimals=2,
+        mistakes={"inverted-ratio": lambda p: 1 / p.hospital_ratio},
+    )
     def hospital_ratio(self) -> Value:
         """Likewise: {hospital[0]} / {hospital[1]}."""
         return self.hospital[0] / self.hospital[1]

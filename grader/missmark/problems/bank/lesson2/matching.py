@@ -43,7 +43,7 @@ class TwoFiles(Problem):
         }
 
     def acceptable(self) -> bool:
-        return tells_apart(self, "medae")
+        return tells_apart(self, "medae", ignoring="missing-as-zero")
 
     @property
     def listed(self) -> Value:
@@ -66,7 +66,10 @@ class TwoFiles(Problem):
         "the matched claims'",
         unit="thousand dollars",
         first="Matched by letter, claims A to E have errors of {e:signed}.",
-        mistakes={"mismatched-rows": lambda p: pm.medae(p.observed[:5], p.listed)},
+        mistakes={
+            "mismatched-rows": lambda p: pm.medae(p.observed[:5], p.listed),
+            "missing-as-zero": lambda p: pm.medae(p.observed, [*p.predicted, 0]),
+        },
     )
 
     @number(
@@ -75,6 +78,7 @@ class TwoFiles(Problem):
         mistakes={
             "dropped-thousands": lambda p: pm.mae(p.errors, 0),
             "mismatched-rows": lambda p: 1000 * pm.mae(p.observed[:5], p.listed),
+            "missing-as-zero": lambda p: 1000 * pm.mae(p.observed, [*p.predicted, 0]),
             "mean-median-swap": lambda p: 1000 * pm.medae(p.errors, 0),
             "errors-cancel": lambda p: 1000 * pm.bias(p.errors, 0),
             "sum-not-mean": lambda p: 1000 * sum(sizes(p.errors)),

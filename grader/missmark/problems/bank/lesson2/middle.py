@@ -169,7 +169,9 @@ class SignsFirst(Problem):
         """Sort afresh, since a negative error may have a large size."""
         return sorted(self.abs_errors)
 
-    medae = medae_part("errors")
+    @medae_part("errors")
+    def medae(self) -> Value:
+        return self.sorted_abs_errors[len(self.errors) // 2]
 
     @choice(
         "Can you find the MedAE by taking the signed median and dropping its sign?",

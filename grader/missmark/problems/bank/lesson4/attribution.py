@@ -61,6 +61,11 @@ class SplitTheChange(TwoPeriods):
     def remixed(self) -> Value:
         return pm.pooled_mae(self.counts_2, self.scores_1)
 
+    @property
+    def rescored(self) -> Value:
+        """This year's MAEs at last year's mix: the halfway point if the steps are swapped."""
+        return pm.pooled_mae(self.counts_1, self.scores_2)
+
     mae_1 = steps.one_step_mae_part("last year's", "_1", "days")
     mae_2 = steps.one_step_mae_part("this year's", "_2", "days")
 
@@ -68,7 +73,10 @@ class SplitTheChange(TwoPeriods):
         "By how much does the first step, the new mix, change the pooled MAE?",
         unit="days",
         decimals=2,
-        mistakes={"sign-flip": lambda p: p.mae_1 - p.remixed},
+        mistakes={
+            "sign-flip": lambda p: p.mae_1 - p.remixed,
+            "steps-swapped": lambda p: p.mae_2 - p.rescored,
+        },
     )
     def mix_effect(self) -> Value:
         """Last year's MAEs at this year's mix give ({counts_2[0]} × {scores_1[0]} +
@@ -81,7 +89,7 @@ class SplitTheChange(TwoPeriods):
         decimals=2,
         mistakes={
             "sign-flip": lambda p: p.remixed - p.mae_2,
-            "stale-mix": lambda p: pm.pooled_mae(p.counts_1, p.scores_2) - p.mae_1,
+            "steps-swapped": lambda p: p.rescored - p.mae_1,
             "mix-as-deterioration": lambda p: p.mae_2 - p.mae_1,
         },
     )

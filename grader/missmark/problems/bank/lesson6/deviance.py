@@ -37,6 +37,16 @@ def scores(claims: Sequence[Value], expected: Sequence[Value], score: RowScore =
     return [round(score(float(y), float(mu)), 12) for y, mu in zip(claims, expected, strict=True)]
 
 
+def deviances(problem: Problem, claims: Sequence[Value], expected: Sequence[Value]) -> Value:
+    """Each row's deviance, by the steps that a candidate takes."""
+
+    def by_hand(y: float, mu: float) -> float:
+        logarithm = problem.looked_up(math.log(problem.looked_up(y / mu))) if y else 0
+        return 2 * (y * logarithm - (y - mu))
+
+    return scores(claims, expected, by_hand)
+
+
 def substituted(claims: Sequence[Value], expected: Sequence[Value]) -> str:
     """The formula with each row's numbers in it, as a list."""
     rows = zip(map(plain, claims), map(plain, expected), strict=True)
@@ -56,20 +66,23 @@ def _expected_part(ask: str, rates: str, marks: int) -> Part:
     )(lambda p: times(p.exposure, getattr(p, rates)))
 
 
-def _deviances_part(ask: str, expected: str, working: str, marks: int) -> Part:
+def _deviances_part(ask: str, expected: str, working: str, marks: int, tolerance: float) -> Part:
+    """A logarithm taken to four places is multiplied by 2y, so `tolerance` grows with y."""
+
     def scored(score: RowScore) -> Callable[[Problem], Value]:
         return lambda p: scores(p.claims, getattr(p, expected), score)
 
     mistakes = {name: scored(slip) for name, slip in _SLIPS.items()}
     working = f"Use 2[y log(y/μ) − (y − μ)], whose first term is 0 when y is 0.\n\n{working}"
-    return numbers(ask, decimals=3, marks=marks, mistakes=mistakes, working=working)(
-        scored(deviance)
+    part = numbers(
+        ask, decimals=3, tolerance=tolerance, marks=marks, mistakes=mistakes, working=working
     )
+    return part(lambda p: deviances(p, p.claims, getattr(p, expected)))
 
 
 def _plan_parts(plan: str) -> tuple[Part, Part, Part, Part]:
     tag = plan.lower()
-    expected, deviances = f"expected_{tag}", f"deviances_{tag}"
+    expected, by_cell = f"expected_{tag}", f"deviances_{tag}"
     squares = number(
         f"Find plan {plan}'s total squared error.",
         unit="claims squared",
@@ -79,14 +92,15 @@ def _plan_parts(plan: str) -> tuple[Part, Part, Part, Part]:
     total = number(
         f"Find plan {plan}'s total Poisson deviance.",
         decimals=2,
+        tolerance=0.04,
         marks=2,
-        working=f"Add the cells' deviances: {{{deviances}:sum}}.",
-    )(lambda p: sum(getattr(p, deviances)))
+        working=f"Add the cells' deviances: {{{by_cell}:sum}}.",
+    )(lambda p: sum(getattr(p, by_cell)))
     ask = f"Find each cell's deviance under plan {plan}."
     return (
         _expected_part(f"Find each cell's expected claims under plan {plan}.", f"rate_{tag}", 0),
         squares,
-        _deviances_part(ask, expected, f"{{sums[{tag}]}}", 0),
+        _deviances_part(ask, expected, f"{{sums[{tag}]}}", 0, 0.03),
         total,
     )
 
@@ -199,7 +213,9 @@ class DevianceOfThreePolicies(CellTable):
         return substituted(self.claims, self.expected)
 
     expected = _expected_part("Find the three expected claim counts.", "rate", 1)
-    deviances = _deviances_part("Find each policy's Poisson deviance.", "expected", "{sums}", 2)
+    deviances = _deviances_part(
+        "Find each policy's Poisson deviance.", "expected", "{sums}", 2, 0.001
+    )
 
     @number(
         "Find the mean deviance per policy.",

@@ -30,6 +30,7 @@ def _lift_part() -> Part:
         mistakes={
             "predicted-for-observed": lambda p: p.predicted_lift,
             "inverted-rate": lambda p: 1 / p.lift,
+            "lift-as-difference": lambda p: p.observed_rates[-1] - p.observed_rates[0],
         },
         working="The observed frequencies are {observed_rates}. Divide the last by the first.",
     )(lambda p: p.observed_rates[-1] / p.observed_rates[0])

@@ -107,7 +107,14 @@ class ATieAcrossTheCut(CellTable):
         cells = enumerate(self.observed, 1)
         return self.halves([self.block_rate if cell in tied else own for cell, own in cells])
 
-    @number(LIFT, decimals=2)
+    @number(
+        LIFT,
+        decimals=2,
+        mistakes={
+            "inverted-ratio": lambda p: 1 / p.lift,
+            "lift-as-difference": lambda p: p.observed_rates[1] - p.observed_rates[0],
+        },
+    )
     def lift(self) -> Value:
         """{observed_rates[1]} / {observed_rates[0]}."""
         return self.observed_rates[1] / self.observed_rates[0]

@@ -26,7 +26,10 @@ class KnowTheData(Problem):
     @number(
         "From the two-place summary of `visits`, find the variance divided by the mean.",
         decimals=1,
-        mistakes={"unsquared-term": lambda p: p.summary[0] / p.summary[1]},
+        mistakes={
+            "unsquared-term": lambda p: p.summary[0] / p.summary[1],
+            "inverted-ratio": lambda p: 1 / p.dispersion,
+        },
     )
     def dispersion(self) -> Value:
         """{summary[0]}² / {summary[1]}. With one Poisson rate for everyone it would be about 1, so

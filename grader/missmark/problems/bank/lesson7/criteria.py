@@ -51,6 +51,7 @@ class SetTheCriterion(Problem):
         unit="person-years",
         mistakes={
             "moved-goalposts": lambda p: ceiling(p.n * p.most_percent / 100),
+            "fractional-count": lambda p: p.n * p.most_percent / 100,
             "complement-rate": lambda p: p.n - floor(p.n * p.most_percent / 100),
         },
     )
@@ -60,7 +61,9 @@ class SetTheCriterion(Problem):
 
     advice = {
         "moved-goalposts": "Work out the rate that this many would give. A limit that says “at "
-        "most” can't be rounded up."
+        "most” can't be rounded up.",
+        "complement-rate": "That is how many person-years must stay within the threshold. The "
+        "question asks how many may pass it.",
     }
 
     @choice(

@@ -128,6 +128,7 @@ class WhatTheLiftIsWorth(Problem):
                 _end_bins("predicted_rate")[1] / _end_bins("predicted_rate")[0]
             ),
             "reversed-order": lambda p: p.observed[0] / p.observed[1],
+            "lift-as-difference": lambda p: p.observed[1] - p.observed[0],
         },
     )
     def lift(self) -> Value:

@@ -180,3 +180,32 @@ def test_what_is_typeset_reads_back_as_the_same_formula(key):
     form = FormulaFormat(("x", "y"))
     typeset = form.read(to_data(key)).latex
     assert form.matches(form.read(typeset or str(key)), key)
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "equal"),
+    [
+        ("xe^x", "x*exp(x)", True),
+        ("exp(-x)", "e^-x", True),
+        ("ln(e^3) + e", "3 + exp(1)", True),
+        ("exp(2)", "e^2", False),
+        ("E^x", "exp(x)", False),
+    ],
+)
+def test_e_is_eulers_number_where_the_key_has_no_such_symbol(answer, key, equal):
+    assert equivalent(answer, key) == equal
+
+
+@given(st.integers(1, 999), st.integers(-50, 50), st.sampled_from(["{}*x + {}", "{}/x + {}/7"]))
+def test_formulas_that_part_only_at_a_jump_differ(slope, offset, shape):
+    inside = shape.format(slope / 1000, offset)
+    assert not equivalent(f"floor({inside}) + 1", f"ceil({inside})")
+    assert equivalent(f"-floor(-({inside}))", f"ceil({inside})")
+
+
+@pytest.mark.parametrize(
+    ("answer", "key"),
+    [("sign(a - 3b)^2", "1"), ("|x|/x", "sign(x)"), ("floor(sqrt(x)) + 1", "ceil(sqrt(x))")],
+)
+def test_formulas_that_part_only_at_a_kink_or_a_square_differ(answer, key):
+    assert not equivalent(answer, key)

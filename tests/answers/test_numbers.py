@@ -211,3 +211,11 @@ def test_confusable_means_a_shared_right_answer(key, offset, decimals):
     within_float32 = abs(key - other) * 2**20 <= abs(key)
     found = NumberFormat(decimals=decimals).confusable(key, other)
     assert found if shared else (not found or within_float32)
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "edge"), [(0.5, "-200.5"), ("1%", "-202"), ("0.5", "-199.5")]
+)
+def test_a_tolerance_reaches_its_edge_and_no_further(tolerance, edge):
+    assert judge_number(edge, -200, tolerance=tolerance)
+    assert not judge_number(f"-200 + 1.001*({edge} + 200)", -200, decimals=0, tolerance=tolerance)

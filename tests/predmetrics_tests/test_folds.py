@@ -67,3 +67,8 @@ def test_deviance_is_scikit_learns_mean(rows):
     exact = pm.poisson_deviance(y, mu, sample_weight=w)
     assert not exact.has(sympy.Float) and float(exact) == expected
     assert pm.poisson_deviance(np.array(y), np.array(mu), sample_weight=w) == expected
+
+
+def test_an_exact_deviance_of_many_rows():
+    y, mu = np.random.default_rng(0).integers(1, 40, (2, 2000)).tolist()
+    assert float(pm.poisson_deviance(y, mu)) == pytest.approx(mean_poisson_deviance(y, mu))

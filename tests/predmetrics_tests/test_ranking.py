@@ -73,3 +73,12 @@ def test_binned_rates_are_the_lift_tables_on_any_key_with_the_same_order(rows, b
     key = [10 * rate - 25 for _, rate, _ in rows]
     table = pm.lift_table(y, p, exposure=x, bins=bins)
     assert pm.binned_rates(y, key, exposure=x, bins=bins) == table.observed_rate.tolist()
+
+
+@pytest.mark.parametrize("with_exposure", [False, True])
+def test_neighbouring_float32_rates_do_not_merge_into_one_block(with_exposure):
+    rates = np.float32(0.1) + np.arange(4000, dtype="float32") * np.spacing(np.float32(0.1))
+    exposure = np.full(4000, 2, "float32") if with_exposure else None
+    assert pm.gini(np.arange(4000) >= 2000, rates, exposure=exposure) == pytest.approx(
+        0.5, abs=1e-3
+    )

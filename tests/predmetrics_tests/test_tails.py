@@ -1,6 +1,8 @@
+import array
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 import sympy
 from hypothesis import given
@@ -57,3 +59,18 @@ def test_the_quantile_is_the_least_size_that_covers_the_share(errors, percent):
     least = min(s for s in sizes if 100 * (sizes <= s).sum() >= percent * len(sizes))
     assert pm.error_quantile(errors, 0, q=percent / 100) == int(least)
     assert pm.error_quantile(np.array(errors), 0, q=percent / 100) == least
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        list,
+        pd.DataFrame,
+        lambda values: pd.DataFrame(values, dtype="Float32"),
+        lambda values: pd.Series(list(values), dtype=object),
+        lambda values: array.array("f", values),
+    ],
+)
+def test_float32_is_known_in_any_container(holder):
+    y, p = holder(np.float32([0.4, 0.5])), holder(np.float32([0.1, 0.1]))
+    assert pm.exceedance(y, p, threshold=0.3).count == 1

@@ -14,6 +14,7 @@ _ACCOUNTING = re.compile(r"(?:\([$€£¥]|[$€£¥]\()[\d,.]+\)")
 _TIMES = re.compile(r"(?<=[\d)])(?<!^0) ?(?:[xX]|times) ?(?=[\d(.])")
 _WHERE_WORDS_START = re.compile(r"(?<=[\d.)}|%!]) ?(?=\(?[A-Za-z$€£¥/])")
 _LAST_WORDS = re.compile(r"(?<=[\d)}%]) ?/? ?([A-Za-z][A-Za-z -]{2,}(?:\^\(?2\)?)?)$")
+_SLASH_FOR_PER = re.compile(r"[\d.,]+ ?/ ?[\d,]+ [A-Za-z].*")  # 5/100 policy-years
 _LONGEST_UNIT = 80
 
 _MULTIPLES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
@@ -98,10 +99,8 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
 
     for start in _WHERE_WORDS_START.finditer(text, max(len(text) - _LONGEST_UNIT, 0)):
         words = text[start.end() :]
-        if re.match(r"/ ?[\d.(]", words) and not re.fullmatch(
-            r"[\d.,]+ ?/ ?[\d,]+ [A-Za-z].*", text
-        ):
-            continue  # a division, unless it is as plain as 5/100 policy-years
+        if re.match(r"/ ?[^A-Za-z ]", words) and not _SLASH_FOR_PER.fullmatch(text):
+            continue  # a division
         if (named := _factor(words, asked, bool(signs), question)) is not None:
             text = text[: start.start()]
             if named != 1 and _has_terms(text):

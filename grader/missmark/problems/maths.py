@@ -27,6 +27,10 @@ _AMOUNT_THEN_WORDS = re.compile(r"[-−]?[\d{][^\\^_=]*?\s\(?[A-Za-z]{2}[^\\^_=]
 _MACROS = re.compile(
     r"\\(?:(?:re)?new(?:command|environment)|def|let)\b"
 )  # they can unfold forever
+# A browser looks for one maths font only, and sets subscripts badly if that one is missing.
+_FONTS = (
+    "Cambria Math,STIX Two Math,Latin Modern Math,DejaVu Math TeX Gyre,Noto Sans Math,math,serif"
+)
 _ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "accent", "accentunder", "notation"),
     *("stretchy", "fence", "form", "separator", "largeop", "movablelimits", "linethickness"),
@@ -92,4 +96,16 @@ def mathml(latex: str, displayed: bool = False) -> Element:
         element.text = element.text and unescape(element.text)
         if element.tag == "mi" and re.match(r"\\[A-Za-z]", element.text or ""):
             raise ValueError(f"{element.text} is not a known command")
+    for row in list(root.iter("mrow")):
+        _space_after_names(row)
+    root.set("style", f"font-family:{_FONTS}")
     return root
+
+
+def _space_after_names(row: Element) -> None:
+    """So that ln 5 is not ln5."""
+    for at in reversed(range(1, len(row))):
+        name, after = row[at - 1], row[at]
+        is_name = name.tag in ("mi", "mo") and re.fullmatch("[a-z]{2,}", name.text or "")
+        if is_name and after.tag != "mo":
+            row.insert(at, Element("mspace", width="0.17em"))

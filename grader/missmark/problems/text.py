@@ -156,7 +156,9 @@ def fill(template: str, source: Any, *, exactly: bool = False) -> str:
     def field(found: re.Match[str]) -> str:
         if not (found["name"] and _has(source, found["name"])):
             return found[0]
-        return "{" + _Filler(source, exactly, in_maths=True).format(found[0]) + "}"
+        text = _Filler(source, exactly, in_maths=True).format(found[0])
+        stands_alone = found.string[: found.start()].rstrip().endswith(tuple("=+-(,<>/&"))
+        return text if stands_alone else f"{{{text}}}"
 
     return "".join(
         _IN_MATHS.sub(field, piece.source)

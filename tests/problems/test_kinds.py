@@ -1,0 +1,60 @@
+"""What every kind of part gives a form, a paper and a notebook."""
+
+import json
+
+import pytest
+
+from missmark.problems.catalogue import find
+from missmark.problems.marking import mark
+from missmark.problems.sheet import Sheet
+from missmark.problems.submission import answer_output, answers_in
+
+EVERY_KIND = ["4.c1", "4.c6", "4.d1", "4.f1", "4.r1"]
+
+
+@pytest.mark.parametrize("code", EVERY_KIND)
+def test_a_sheet_survives_a_pool_with_its_kinds(code):
+    sheet = find(code).sheet
+    restored = Sheet.from_json(json.loads(json.dumps(sheet.to_json())))
+    assert restored.markdown() == sheet.markdown()
+    assert list(map(type, restored.prompts)) == list(map(type, sheet.prompts))
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "control"),
+    [
+        ("4.c1", "mse", '<input type="text" id="q1"'),
+        ("4.c6", "group_sse", '<input type="text" id="q1"'),
+        ("4.d1", "pooled_mse", '<input type="text" id="q1"'),
+        ("4.r1", "recommendation", '<textarea id="q1"'),
+    ],
+)
+def test_a_field_is_labelled_and_keeps_what_was_typed_as_text(code, name, control):
+    html = find(code).prompts[name].field("q1", '"><b>', label="**(a)**")
+    assert '<label for="q1"><strong>(a)</strong>' in html and control in html
+    assert "&quot;&gt;&lt;b&gt;" in html and "<b>" not in html
+
+
+def test_a_choice_is_a_group_of_radio_buttons():
+    prompt = find("4.c6").prompts["reading"]
+    html = prompt.field("q1", "B")
+    assert html.count('type="radio" name="q1"') == 4 and html.count("checked") == 1
+    assert 'value="B" checked' in html
+    assert (prompt.chosen("(b)"), prompt.chosen("Z")) == (prompt.options["B"], "")
+
+
+def test_a_receipt_tells_readable_from_unreadable_and_no_more():
+    prompt = find("4.c1").prompts["mse"]
+    statuses = [prompt.receipt(typed).status for typed in ("10.4", "99", "1/(")]
+    assert statuses == ["readable", "readable", "unreadable"]
+
+
+def test_messages_call_parts_what_the_screen_does():
+    marked = mark(find("4.c1"), {"mse": "16", "rmse": "4"}, labels={"mse": "3(a)"})
+    assert "your 3(a)" in marked.parts["rmse"].message
+
+
+def test_each_parts_last_answer_counts_whichever_call_gave_it():
+    calls = [{"mse": "1", "sse": "2"}, {"rmse": "3"}, {"mse": "4", "sse": " "}, {}]
+    cells = [{"outputs": [{"data": answer_output("4.c1", call)}]} for call in calls]
+    assert answers_in(cells) == {"4.c1": {"mse": "4", "sse": "2", "rmse": "3"}}

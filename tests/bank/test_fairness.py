@@ -112,3 +112,14 @@ def test_logarithms_to_four_places_earn_the_deviances_marks(logarithm):
         total = sum(2 * ((y and y * logarithm(y, mu)) - y + mu) for y, mu in rows)
         assert mark(problem, {"deviance_a": f"{total:.2f}"}).score == 2
         assert mark(problem, {"deviance_a": f"{total + 0.08:.2f}"}).score == 0
+
+
+def test_rounding_is_carried_through_an_answer_that_needed_none_of_its_own():
+    working = {"abs_errors": "0.2, 0.2667, 0.2", "weighted_losses": "0.2, 0.8001, 1.2"}
+    assert outcome("5.w2", "numerator", "2.2001", **working).status == "correct"
+
+
+def test_a_slip_in_optional_working_costs_one_part_and_no_more():
+    answers = {"group_sse": "90, 160", "sse": "250", "mse": "2.5", "large_sse_percent": "64"}
+    marked = mark(find("4.w1"), answers).parts
+    assert (marked["mse"].marks, marked["large_sse_percent"].marks) == (0, 1)

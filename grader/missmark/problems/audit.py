@@ -6,7 +6,7 @@ from typing import Any
 from missmark.problems.catalogue import mistake
 from missmark.problems.definition import display_faults
 from missmark.problems.exact import Value, four_places, from_json, to_json
-from missmark.problems.kinds.base import Part
+from missmark.problems.kinds.part import Part
 from missmark.problems.marking import mark
 from missmark.problems.problem import Problem
 from missmark.problems.results import CORRECT, INCORRECT, NOT_ATTEMPTED, UNREADABLE
@@ -45,11 +45,11 @@ def faults(problem: Problem) -> Iterator[str]:
         yield from _unrecognised(problem, problem.parts[name])
 
 
-def by_calculator(problem: Problem) -> dict[str, str]:
+def by_calculator(problem: Problem, *, shows_working: bool) -> dict[str, str]:
     """The answers of a candidate who works to four decimal places, and carries their own answers.
 
-    Logarithms, roots and optional working are taken to four places, and stay on scrap paper. Each
-    answer is rounded as its question allows, and the next is worked from that.
+    Logarithms, roots and optional working are taken to four places. Each answer that is handed in
+    is rounded as its question allows, and the next is worked from that.
     """
     answers: dict[str, str] = {}
     figures: dict[str, Value] = {}
@@ -57,7 +57,7 @@ def by_calculator(problem: Problem) -> dict[str, str]:
         if not part.typed:
             continue
         value = part.by_calculator(problem.assuming(figures, to_four_places=True).value_of(part))
-        if part.marks:
+        if part.marks or shows_working:
             answers[name] = typed(problem, part, value)
             figures[name] = part.figure(problem.prompts[name].format.read(answers[name]), value)
         elif part.numeric:
@@ -67,12 +67,14 @@ def by_calculator(problem: Problem) -> dict[str, str]:
 
 def calculator_faults(problem: Problem) -> Iterator[str]:
     """The parts on which that candidate would lose marks."""
-    for name, outcome in mark(problem, by_calculator(problem)).parts.items():
-        if outcome.status in (INCORRECT, UNREADABLE):
-            yield (
-                f"{name} is marked wrong when worked to four decimal places. "
-                "Ask for fewer places, or give it a `tolerance`"
-            )
+    for shows_working in {False, not all(part.marks for part in problem.parts.values())}:
+        marked = mark(problem, by_calculator(problem, shows_working=shows_working))
+        yield from (
+            f"{name} is marked wrong when worked to four decimal places. "
+            "Ask for fewer places, or give it a `tolerance`"
+            for name, outcome in marked.parts.items()
+            if outcome.status == INCORRECT
+        )
 
 
 def _unrecognised(problem: Problem, part: Part) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from missmark.problems.exact import WRONG_INPUT, Value, exact, is_real, items
-from missmark.problems.kinds.base import Part, Sources
+from missmark.problems.kinds.part import Part, Sources
 from missmark.problems.problem import Problem
 
 MOST_ROUTES = 32  # every mix of five figures, each carried as typed or unrounded
@@ -49,7 +49,8 @@ class Figures:
         self.problem = problem
         self.accepted: dict[str, _Accepted] = {}
         self.wrong: dict[str, Value] = {}  # these have cost their marks
-        self.free: dict[str, Value] = {}  # wrong optional working: it costs and unlocks nothing
+        self.free: dict[str, Value] = {}  # wrong optional working, which unlocks nothing yet
+        self._behind: dict[str, list[str]] = {}
         self.slips: set[str] = set()
 
     def accept(self, part: Part, reading: Any, route: Route) -> None:
@@ -57,10 +58,19 @@ class Figures:
         if route.slips:
             self.slips.add(part.name)
 
-    def reject(self, part: Part, value: Value) -> None:
-        (self.wrong if part.marks else self.free)[part.name] = value
+    def reject(self, part: Part, value: Value, behind: list[str]) -> None:
+        """`behind` are the wrong figures that the value was worked from."""
+        self.free[part.name], self._behind[part.name] = value, behind
         if part.marks:
-            self.slips.add(part.name)
+            self._charge(part.name)
+
+    def _charge(self, name: str) -> None:
+        """A slip in optional working that has cost one part's marks costs no more."""
+        if name in self.free:
+            self.wrong[name] = self.free.pop(name)
+            self.slips.add(name)
+            for each in self._behind[name]:
+                self._charge(each)
 
     def as_typed(self) -> dict[str, Value]:
         return {name: each.typed for name, each in self.accepted.items()} | self.wrong
@@ -68,13 +78,12 @@ class Figures:
     def route_to(self, part: Part, reading: Any) -> Route | None:
         """How the answer follows from earlier ones, each used as it was typed or unrounded."""
         typed = self.as_typed()
-        rounded = {name for name, each in self.accepted.items() if each.typed != each.unrounded}
+        rounded = {name for name in self.accepted if typed[name] != self._key(name)}
         if not (self.wrong or rounded):
             return None
         # An accepted figure that is not used as typed is worked again from those before it. One
-        # that was right in spite of a slip did not come from the slip, so it is just its key.
+        # that was right in spite of a slip did not come from the slip, so it is not worked again.
         right = {n: each.unrounded for n, each in self.accepted.items() if n not in self.slips}
-        redone = rounded | (self.slips - self.wrong.keys())
         pending: list[frozenset[str]] = [frozenset()]
         for tried, unrounded in enumerate(pending):
             if tried == MOST_ROUTES:
@@ -84,10 +93,13 @@ class Figures:
             with suppress(*WRONG_INPUT):
                 if route := self._route(reworked, part, reading, rounded - unrounded):
                     return route
-            if used := (reworked.assumptions_used & redone) - unrounded:
-                further = [frozenset(redone), *(unrounded | {name} for name in sorted(used))]
+            if used := (reworked.assumptions_used & rounded) - unrounded:
+                further = [frozenset(rounded), *(unrounded | {name} for name in sorted(used))]
                 pending += [each for each in dict.fromkeys(further) if each not in pending]
         return None
+
+    def _key(self, name: str) -> Value:
+        return self.problem.value_of(self.problem.parts[name])
 
     def _route(
         self, reworked: Problem, part: Part, reading: Any, rounded: set[str]
@@ -98,7 +110,7 @@ class Figures:
         if not route.slips:
             fits = route.rounded and is_real(value) and part.matches(problem, reading, value)
             return route if fits else None
-        sources = [(reworked.assumed[n], problem.value_of(problem.parts[n])) for n in route.slips]
+        sources = [(reworked.assumed[n], self._key(n)) for n in route.slips]
         if not earns(part, value, problem.value_of(part), sources):
             return None
         if part.matches(problem, reading, value):

@@ -1,7 +1,7 @@
 """Moved to `kinds`."""
 
-from missmark.problems.kinds.base import Part
 from missmark.problems.kinds.function import Inputs
+from missmark.problems.kinds.part import Part
 
 __all__ = ["Inputs", "signature"]
 

@@ -9,8 +9,8 @@ from missmark.answers import DECIMAL_COMMA, THOUSANDS_COMMA, Unreadable, shown, 
 from missmark.problems.catalogue import mistake
 from missmark.problems.exact import WRONG_INPUT, is_real
 from missmark.problems.follow_through import Figures, Route
-from missmark.problems.kinds.base import Part
 from missmark.problems.kinds.function import Inputs
+from missmark.problems.kinds.part import Part
 from missmark.problems.problem import Problem
 from missmark.problems.results import (
     CORRECT,
@@ -72,12 +72,13 @@ class _Marker:
         other = self._with_decimal_commas(part, data)
         if other and self._route(part, other):
             return PartResult(UNREADABLE, DECIMAL_COMMA)
-        names, message = self._explain(part, reading)
+        behind = self._slips_behind(part, reading)
+        names, message = self._explain(part, reading, behind)
         if other and not names:
             message += f" {THOUSANDS_COMMA}"
         value = part.carried(reading.value, self.problem.value_of(part), named=bool(names))
         if value is not None:
-            self.figures.reject(part, value)
+            self.figures.reject(part, value, behind)
         return PartResult(INCORRECT, message, names, latex=reading.latex)
 
     def advice(self, names: tuple[str, ...], then: str = "") -> str:
@@ -99,7 +100,7 @@ class _Marker:
                 return form.read(other)
         return None
 
-    def _explain(self, part: Part, reading: Any) -> tuple[tuple[str, ...], str]:
+    def _explain(self, part: Part, reading: Any, behind: list[str]) -> tuple[tuple[str, ...], str]:
         """The likeliest explanation of a wrong answer: its mistakes' names, and the words."""
         problem, names = self.problem, self._named(part, reading)
         if own := part.own_explanation(problem, reading):
@@ -107,8 +108,8 @@ class _Marker:
             return names, self.advice(names, own[1]) or "Test its reason against the facts given."
         if names:
             return names, self.advice(names)
-        if slips := self._slips_behind(part, reading):
-            return (), f"This comes from the slip in your {self._listed(slips)}."
+        if behind:
+            return (), f"This comes from the slip in your {self._listed(behind)}."
         if slip := problem.prompts[part.name].format.diagnose(reading, problem.value_of(part)):
             return (slip.name,), slip.message
         return (), "It matches no common mistake. Check each step of your working."

@@ -1,5 +1,5 @@
 """Moved to `kinds`."""
 
-from missmark.problems.kinds.base import Mistakes, Part
+from missmark.problems.kinds.part import Mistakes, Part
 
 __all__ = ["Mistakes", "Part"]

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import sympy
 
 from missmark.problems.exact import WRONG_INPUT, Value, exact, four_places, inexact, is_real
-from missmark.problems.kinds.base import Part
+from missmark.problems.kinds.part import Part
 from missmark.problems.sheet import Prompt, Sheet
 from missmark.problems.text import fill
 

@@ -7,7 +7,7 @@ from io import StringIO
 from typing import TYPE_CHECKING, Any
 
 from missmark.errors import MissmarkError
-from missmark.problems.kinds.base import Arguments, Prompt
+from missmark.problems.kinds.part import Arguments, Prompt
 from missmark.problems.markup import data_tables
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """The worked solution, in a variant's own numbers."""
 
-from missmark.problems.kinds.base import Part
+from missmark.problems.kinds.part import Part
 from missmark.problems.problem import Problem
 from missmark.problems.text import fill
 

@@ -11,8 +11,7 @@ from typing import Any
 from sympy import sqrt
 
 import predmetrics as pm
-from missmark.problems import Option, Part, Problem, Value, choice, number
-from missmark.problems.kinds.base import Mistakes
+from missmark.problems import Mistakes, Option, Part, Problem, Value, choice, number
 
 OfErrors = Callable[[list[Value]], Value]
 

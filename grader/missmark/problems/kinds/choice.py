@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from missmark.answers import Unreadable
 from missmark.problems.exact import Value
-from missmark.problems.kinds.base import Mistakes, Part, Prompt
+from missmark.problems.kinds.part import Mistakes, Part, Prompt
 from missmark.problems.markup import to_html
 from missmark.problems.text import fill
 

@@ -8,7 +8,7 @@ import sympy
 
 from missmark.answers import FormulaFormat
 from missmark.problems.exact import Value
-from missmark.problems.kinds.base import Mistakes, Part, Prompt, Sources
+from missmark.problems.kinds.part import Mistakes, Part, Prompt, Sources
 
 if TYPE_CHECKING:
     from missmark.problems.problem import Problem

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from missmark.answers import first_failure
 from missmark.problems.exact import WRONG_INPUT, Value, exact
-from missmark.problems.kinds.base import Arguments, Mistakes, Part, Prompt
+from missmark.problems.kinds.part import Arguments, Mistakes, Part, Prompt
 from missmark.problems.results import CORRECT, INCORRECT, READABLE, UNREADABLE, PartResult
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import sympy
 
 from missmark.answers import NumberFormat, Tolerance
 from missmark.problems.exact import Value, exact, four_places, items
-from missmark.problems.kinds.base import Mistakes, Part, Prompt, Sources
+from missmark.problems.kinds.part import Mistakes, Part, Prompt, Sources
 from missmark.problems.text import fill, result, rounded
 
 if TYPE_CHECKING:

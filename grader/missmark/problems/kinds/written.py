@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from missmark.problems.kinds.base import Part, Prompt
+from missmark.problems.kinds.part import Part, Prompt
 from missmark.problems.text import fill
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ from typing import Any
 from sympy import Rational
 
 import predmetrics as pm
-from missmark.problems import Part, Problem, Value, number, table
+from missmark.problems import Mistakes, Part, Problem, Value, number, table
 from missmark.problems.bank.metric_parts import sizes
-from missmark.problems.kinds.base import Mistakes
 
 MISREAD_TAILS = {
     "at-least-for-greater": lambda errors, c: [size for size in sizes(errors) if size >= c],

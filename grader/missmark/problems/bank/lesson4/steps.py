@@ -9,9 +9,8 @@ from typing import Any
 
 from sympy import sqrt
 
-from missmark.problems import Part, Problem, Value, number, numbers
+from missmark.problems import Mistakes, Part, Problem, Value, number, numbers
 from missmark.problems.bank.lesson4.cases import Pool
-from missmark.problems.kinds.base import Mistakes
 
 OfPool = Mapping[str, Callable[[Pool], Value]]
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 
 from sympy import Rational
 
-from missmark.problems import Option, Part, Problem, Value, choice, number
+from missmark.problems import Mistakes, Option, Part, Problem, Value, choice, number
 from missmark.problems.bank.lesson7.fits import Trial
-from missmark.problems.kinds.base import Mistakes
 
 
 def as_read(value: Value, places: int) -> Value:

@@ -168,10 +168,10 @@ def test_the_manuals_key_from_scipy(tmp_path):
 @pytest.mark.parametrize(
     "other",
     [
-        "from missmark.problems import (",
-        "import missmark, sys; sys.exit(1)",
-        "raise SystemExit('net-premium')",
-        "open('ran', 'w')",
+        "from missmark.problems import Problem\nclass Draft(",
+        "import missmark, sys\nclass Draft: sys.exit(1)",
+        "class Draft: raise SystemExit('net-premium')",
+        "import missmark; open('ran', 'w').write('net-premium')",
         CLASS.replace('"net-premium"', '"no good!"'),
         CLASS.replace("net-premium", "twin")
         + CLASS.replace("net-premium", "twin").replace("Net", "A"),
@@ -212,7 +212,7 @@ def test_a_shared_problem_is_found_by_its_code(tmp_path, monkeypatch):
 def test_the_commands_list_search_and_preview(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path, CLASS)
-    write(tmp_path, "from missmark import (", "draft.py")
+    write(tmp_path, "import missmark\nclass Draft(", "draft.py")
 
     def ids(*words):
         found = CliRunner().invoke(main, ["problems", *words])

@@ -53,6 +53,8 @@ def _has_symbol_e(tree: Node) -> bool:
 
 @lru_cache(maxsize=4096, typed=True)
 def _number(key: Any) -> Fraction:
+    if isinstance(key, sympy.Expr) and key.has(sympy.erf, sympy.erfc, sympy.erfinv):
+        key = key.evalf(40)  # as sympy.stats gives them; no student can type these
     tree = with_euler(key_tree(key)) if isinstance(key, str) else key_tree(key)
     if names := symbols_in(tree):
         raise ValueError(f"The key is not a number: it holds {', '.join(sorted(names))}.")

@@ -1,16 +1,12 @@
 """Charts and data tables. Each is written into the statement, so it goes wherever that does."""
 
-import csv
 import re
 from collections.abc import Callable
 from io import StringIO
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-import sympy
-
-from missmark.problems.exact import Value, exact
+from missmark.problems.exact import inexact
 from missmark.problems.text import fill
 
 if TYPE_CHECKING:
@@ -67,19 +63,28 @@ def data_table(columns: Callable[[Any], Any]) -> property:
     """Decorate a method that returns a DataFrame, or a dict of columns, for students to load."""
 
     def markdown(problem: "Problem") -> str:
-        table, file, name = exact(columns(problem)), StringIO(), columns.__name__
-        if not isinstance(table, dict):
-            raise ValueError(f"{name} must return a DataFrame, or a dict of columns")
-        rows = ([_entry(value) for value in row] for row in zip_longest(*table.values()))
-        csv.writer(file, lineterminator="\n").writerows([list(table), *rows])
+        name, text = columns.__name__, _csv(columns(problem))
         load = f'`from missmark import data`, then `data("{problem.id}", "{name}")`'
-        return f"\n```csv {name}\n{file.getvalue()}```\n\nTo load it in a notebook: {load}.\n"
+        return f"\n```csv {name}\n{text}```\n\nTo load it in a notebook: {load}.\n"
 
     return property(markdown)
 
 
-def _entry(value: Value) -> object:
+def _csv(table: Any) -> str:
     """As a spreadsheet reads it: no fractions, and nothing in a gap."""
-    if value is None or value is sympy.nan:
-        return ""
-    return f"{float(value):.15g}" if isinstance(value, sympy.Expr) else value
+    import pandas as pd
+
+    if isinstance(table, dict):
+        table = pd.DataFrame(
+            {name: pd.Series(list(each), dtype=object) for name, each in table.items()}
+        )
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError("a data table must be a DataFrame, or a dict of columns")
+    labelled = bool(table.index.name) or not table.index.equals(pd.RangeIndex(len(table)))
+    entries = table.astype(object).map(_entry, na_action="ignore")
+    return str(entries.to_csv(index=labelled, lineterminator="\n"))
+
+
+def _entry(value: Any) -> str:
+    value = inexact(value)
+    return f"{value:.15g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")

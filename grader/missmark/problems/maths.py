@@ -93,6 +93,8 @@ def mathml(latex: str, displayed: bool = False) -> Element:
         raise ValueError(f"it is incomplete ({type(error).__name__})") from error
     for element in root.iter():
         element.attrib = {k: v for k, v in element.attrib.items() if k in _ATTRIBUTES}
+        if (side := element.get("columnalign")) in ("left", "right"):  # which Chromium ignores
+            element.set("style", f"text-align:{side};text-align:-webkit-{side}")
         element.text = element.text and unescape(element.text)
         if element.tag == "mi" and re.match(r"\\[A-Za-z]", element.text or ""):
             raise ValueError(f"{element.text} is not a known command")

@@ -116,9 +116,10 @@ def find(root: Path, problem_id: str, file: str | None = None) -> Problem:
 
 
 def _files(root: Path, *words: bytes) -> list[Path]:
-    """Those that hold any of the words."""
+    """Those that define a class and hold any of the words."""
     paths = sorted(path for path in (root / FOLDER).glob("[!.]*.py") if path.is_file())
-    return [path for path in paths if any(map(path.read_bytes().__contains__, words))]
+    sources = ((path, path.read_bytes()) for path in paths)
+    return [path for path, text in sources if b"class " in text and any(w in text for w in words)]
 
 
 def _load(paths: list[Path]) -> tuple[list[Problem], dict[str, str]]:

@@ -2,8 +2,11 @@
 
 import json
 
+import pandas as pd
 import pytest
+from sympy.stats import Normal, cdf
 
+from missmark.problems import Problem, data_table, number
 from missmark.problems.catalogue import find
 from missmark.problems.marking import mark
 from missmark.problems.sheet import Sheet
@@ -58,3 +61,26 @@ def test_each_parts_last_answer_counts_whichever_call_gave_it():
     calls = [{"mse": "1", "sse": "2"}, {"rmse": "3"}, {"mse": "4", "sse": " "}, {}]
     cells = [{"outputs": [{"data": answer_output("4.c1", call)}]} for call in calls]
     assert answers_in(cells) == {"4.c1": {"mse": "4", "sse": "2", "rmse": "3"}}
+
+
+class FromLibraries(Problem):
+    """{paid}"""
+
+    id = "libraries"
+
+    @data_table
+    def paid(self):
+        dates = pd.to_datetime(["2021-03-01", None])
+        return pd.DataFrame({"$a$, b": [0.1 + 0.2, 2], "on": dates}, index=[2020, 2021])
+
+    @number("Find Φ(1).", decimals=3)
+    def phi(self):
+        return cdf(Normal("Z", 0, 1))(1)
+
+
+def test_a_frame_keeps_its_index_dates_and_gaps():
+    assert ',"$a$, b",on\n2020,0.3,2021-03-01\n2021,2,\n' in FromLibraries().sheet.statement
+
+
+def test_a_key_may_hold_the_error_function():
+    assert [mark(FromLibraries(), {"phi": each}).score for each in ("0.841", "0.842")] == [1, 0]

@@ -36,8 +36,8 @@ class Exam(Problem):
         marks = sum(part.marks for part in self.parts.values())
         return (
             f"*Paper {self.code}: {marks} marks, set for {self.minutes} minutes. The data are "
-            "simulated. Give numbers exactly or to the places asked for, and round only at the "
-            "end. A part that is right given your own earlier slip still earns its marks.*"
+            "simulated. Give numbers exactly or to the places asked for, working to four places "
+            "or more. A part that is right given your own earlier answer earns its marks.*"
         )
 
     def introduce(self, task: Task) -> str:

@@ -122,7 +122,7 @@ class Figures:
 def _nearest(reworked: Problem, part: Part, wrong: list[str], given: Value) -> Value:
     """The value nearest to `given` that the wrong figures lead to, had they been carried unrounded.
 
-    Students are told to round only at the end, so the figure they typed is not the one they used.
+    A student who rounds only at the end types one figure, and goes on with another.
     """
     value = reworked.value_of(part)
     if not (part.numeric and wrong) or len(items(given)) != len(items(value)):

@@ -159,7 +159,7 @@ def test_a_misspelt_part_is_reported_and_costs_no_other():
     assert (result.unknown, result.score) == (("msee",), 1)
 
 
-@pytest.mark.parametrize("code", ["4.c9", "9.c1", "c1", 4.1, None])
+@pytest.mark.parametrize("code", ["4.c9", "99.c1", "c1", 4.1, None])
 def test_an_unknown_problem_is_refused(code):
     with pytest.raises(MissmarkError):
         answer(code, mse=1)

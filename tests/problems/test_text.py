@@ -10,7 +10,8 @@ from missmark.errors import MissmarkError
 from missmark.problems.cells import keep_dollars
 from missmark.problems.exact import exact, from_json, to_json
 from missmark.problems.lessons import student_notebook
-from missmark.problems.text import fill, to_html
+from missmark.problems.markup import to_html
+from missmark.problems.text import fill
 
 
 @pytest.mark.parametrize(

@@ -219,3 +219,20 @@ def test_confusable_means_a_shared_right_answer(key, offset, decimals):
 def test_a_tolerance_reaches_its_edge_and_no_further(tolerance, edge):
     assert judge_number(edge, -200, tolerance=tolerance)
     assert not judge_number(f"-200 + 1.001*({edge} + 200)", -200, decimals=0, tolerance=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("unit", "typed", "value"),
+    [
+        ("m", "3 m", 3),
+        ("m", "2 thousand m", 2000),
+        ("m/s²", "3 m/s²", 3),
+        ("°C", "3°C", 3),
+        ("%", "12.5%", 12.5),
+        ("percentage points", "3 percentage points", 3),
+        ("$m", "$3,000,000", 3),
+        ("years", "18 months", 1.5),
+    ],
+)
+def test_an_authors_own_unit(unit, typed, value):
+    assert float(NumberFormat(unit).read(typed).value) == value

@@ -86,7 +86,9 @@ class NumberFormat:
             text = without_wording(data, self.question)
             if self.scale != "plain" and re.search("[$€£¥]", text):
                 raise Unreadable("A share is asked for, so leave out the currency sign.")
-            text, factor = split_unit(text, self.unit, self.question)
+            # On a share's scale, a % sign is arithmetic and not a unit to strip.
+            is_sign = self.scale != "plain" and self.unit.lower().startswith(("%", "per"))
+            text, factor = split_unit(text, "" if is_sign else self.unit, self.question)
             if re.search(r"\de$", text):
                 raise Unreadable("The power of ten is missing after “e”, as in 1.5e-3.")
             tree = parse(text, _NO_SYMBOLS)

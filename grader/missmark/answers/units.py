@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .limits import Unreadable
+from .spelling import plain
 
 _CURRENCY = re.compile(r"(?:US)?[$€£¥] ?(?=[-+]? ?[\d.(\\]|sqrt)|^USD ?(?=[-+\d.])")
 _PERCENT_WORD = re.compile(r" ?(?:per ?cent|pct|percentage points?)\b", re.IGNORECASE)
@@ -86,7 +87,13 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
     Where the part is in thousand dollars, "3", "3 thousand" and "$3,000" are all 3: a number is in
     the part's unit unless it names its own.
     """
-    asked = _unit_of(unit)
+    # In a unit such as m/s, m is no million.
+    own = (
+        frozenset()
+        if re.search("[$€£¥]|dollar", unit)
+        else frozenset(re.findall(r"\b[mk]\b", unit.lower()))
+    )
+    asked = _unit_of(unit, own)
     text = _FRACTION_PERCENT.sub(r"(\1)%", _PERCENT_WORD.sub("%", text.removesuffix(".")))
     if _ACCOUNTING.fullmatch(text):
         raise Unreadable(
@@ -96,6 +103,9 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
     if signs and asked.top.words and "dollar" not in asked.top.words:
         raise Unreadable(f"This part is in {unit}, so leave out the currency sign.")
     factor = Fraction(1, asked.top.multiple or 1) if signs else Fraction(1)
+    as_written = re.escape(_PERCENT_WORD.sub("%", plain(unit)))
+    if unit and (ending := re.search(rf"(?<=[\d.)]) ?{as_written}$", text, re.IGNORECASE)):
+        return _TIMES.sub("*", text[: ending.start()]), Fraction(1)
 
     for start in _WHERE_WORDS_START.finditer(text, max(len(text) - _LONGEST_UNIT, 0)):
         words = text[start.end() :]
@@ -117,20 +127,20 @@ def _factor(words: str, asked: _Unit, money: bool, question: str) -> Fraction | 
     """What the words multiply a number by, or None if they are no form of the unit asked for."""
     if words == "m" and "second" in asked.top.words:
         words = "minutes"
-    given, plain = _unit_of(words), not (asked.top.words or asked.top.multiple)
+    given, unitless = _unit_of(words, asked.top.words), not (asked.top.words or asked.top.multiple)
     top, per = given.top, given.per
     if top == _Quantity() and not per:
         return None
-    if len(words) == 1 and words.isalpha() and not money and (plain or words == "m"):
+    if len(words) == 1 and words.isalpha() and not money and (unitless or words == "m"):
         return None  # a lone letter could be anything
-    if plain:
+    if unitless:
         fits = top.words <= _THINGS | {"dollar"} | _counted(question)
     elif top.words <= _CASES and top.words:  # "605 exceedances", for 605 person-years
         fits = "squared" not in asked.top.words and _is_count(asked)
         top = top._replace(words=frozenset())
     else:
         fits = not top.words or _is_form_of(top.words, asked.top.words)
-    if not fits or (plain and top.measure not in (None, 1) and "dollar" in top.words):
+    if not fits or (unitless and top.measure not in (None, 1) and "dollar" in top.words):
         return None
     factor = Fraction(1)
     if top.words or top.multiple or money:
@@ -144,7 +154,7 @@ def _factor(words: str, asked: _Unit, money: bool, question: str) -> Fraction | 
     # No rate was asked for. "A day" only describes the figure, where "per 1,000" would rescale it.
     describes = per.words and per.words <= _THINGS | {"second", "year"} | asked.top.words
     if per.multiple:
-        return factor / per.multiple if plain and (describes or not per.words) else None
+        return factor / per.multiple if unitless and (describes or not per.words) else None
     return factor if describes else None
 
 
@@ -176,17 +186,19 @@ def _counted(question: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=512)
-def _unit_of(text: str) -> _Unit:
+def _unit_of(text: str, own: frozenset[str] = frozenset()) -> _Unit:
+    """Words in `own` are taken as they stand, and not as abbreviations."""
     text = text.lower().replace("²", " squared")
     for pattern, replacement in _PHRASES:
         text = pattern.sub(replacement, text)
     top, per, bottom = f" {text} ".partition(" per ")
-    return _Unit(_quantity(top), _quantity(bottom, counts=True) if per else None)
+    return _Unit(_quantity(top, own), _quantity(bottom, own, counts=True) if per else None)
 
 
-def _quantity(text: str, counts: bool = False) -> _Quantity:
+def _quantity(text: str, own: frozenset[str], counts: bool = False) -> _Quantity:
     words, multiple, measure = set(), None, None
-    tokens = [_word(each) for each in re.findall(r"[a-z]+|\d[\d,.]*|[^\s(),.-]", text)]
+    spellings = re.findall(r"[a-z]+|\d[\d,.]*|[^\s(),.-]", text)
+    tokens = [each if each in own else _word(each) for each in spellings]
     for word in tokens:
         # Thousands inside a square are part of the unit's name: (thousand dollars)².
         if word in _MULTIPLES and "squared" not in tokens:

@@ -68,6 +68,18 @@ KEYS = {
     },
     "6.c5": {"gini": "0.25", "normalised": "25/84", "better_sorter": "yours"},
     "6.c6": {"rate": "0.1", "error": "36", "matching_test": "both"},
+    "6.c7": {
+        "loss_costs": "450, 240, 600, 180",
+        "predicted": "222, 540",
+        "observed": "270, 630",
+        "fault": "low-low",
+    },
+    "6.c8": {
+        "sort_ratios": "0.8, 0.5, 0.7, 0.6",
+        "loss_ratios": "0.54, 0.8",
+        "overall": "0.644",
+        "reading": "adds-high",
+    },
     "6.d1": {"change": "2cM - 2M - 2Y log(c)", "slope": "2(cM - Y)/c", "best_factor": "Y/M"},
     "6.d2": {
         "area": "(1 + q - w)/2",

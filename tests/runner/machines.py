@@ -23,16 +23,17 @@ def become(namespaces, landlock, filtered):
 
     from missmark.runner import call_filter, file_rules, linux
 
-    real, enter = file_rules.version(), linux.enter_namespaces
+    real, fork = file_rules.version(), linux.fork_into_namespaces
     if landlock is not None:
         file_rules.version = lambda: min(real, landlock)
     if namespaces == "barred":  # as by Docker
         rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
         for name in ("unshare", "mount", "pivot_root", "setns"):
             rules.add_rule(pyseccomp.ERRNO(errno.EPERM), name)
+        rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")
         rules.load()
     elif namespaces == "powerless":  # as by Ubuntu 24.04's AppArmor
-        linux.enter_namespaces = lambda: (enter(), linux.drop_privileges())
+        linux.fork_into_namespaces = lambda: fork() or linux.drop_privileges() or 0
     if not filtered:
         call_filter.CallFilter.enforce = lambda _: []
 

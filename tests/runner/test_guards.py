@@ -209,6 +209,7 @@ def test_it_cannot_end_its_supervisor_but_can_its_own_children(run):
 
 def test_it_has_no_privileges_and_can_get_none(run):
     attempts = ["call('unshare', 0x10000000)", "call('clone', 0x10000011, 0, 0, 0, 0)"]
+    attempts += ["call('clone3', struct.pack('8Q', 0x10000000, 0, 0, 0, 17, 0, 0, 0), 64)"]
     attempts += ["call('io_uring_setup', 1, ctypes.create_string_buffer(120))"]
     attempts += ["call('keyctl', 0, -2, 1)", "socket.socket(socket.AF_PACKET, socket.SOCK_RAW)"]
     assert not allowed(run, *attempts)
@@ -217,6 +218,15 @@ def test_it_has_no_privileges_and_can_get_none(run):
         "call('capget', struct.pack('Ii', 0x20080522, child.pid), held)\nany(held)"
     )
     assert shown(run(CALL + capabilities)[0]) == ["False"]
+
+
+def test_it_holds_no_descriptor_but_its_own(run):
+    (result,) = run(
+        "import os, pathlib\nlinks = map(os.path.realpath, pathlib.Path('/proc/self/fd').iterdir())"
+        "\nsorted(n.partition(':[')[0] for n in map(os.path.basename, links) if not n.isdigit())"
+    )
+    # Its streams, its channel, and the event loop's poller and pair of sockets
+    assert eval(shown(result)[0]) == ["anon_inode", "null", *["pipe"] * 2, *["socket"] * 3]
 
 
 def test_the_graders_environment_is_not_there(run):

@@ -64,7 +64,7 @@ def test_the_filter_alone(tmp_path, namespaces):
         f"os.chdir({str(tmp_path)!r})\nrules = CallFilter({namespaces})\nlinux.drop_privileges()\n"
         "for listener in rules.enforce(): os.close(listener)"  # so that nobody will say yes
     )
-    never = ["linux.enter_namespaces()", "linux.call('ptrace', 0, 0, 0, 0)"]
+    never = ["linux.call('unshare', linux.NAMESPACES)", "linux.call('ptrace', 0, 0, 0, 0)"]
     named = ["os.kill(os.getpid(), 0)", "os.chmod('a', 0o600)", "os.truncate('a', 6)"]
     opening = ["socket.socket()", "os.open('a', os.O_TRUNC)"]
     assert outcomes(layer, "open('a')", *never, *named, *opening) == [

@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 import psutil
 
@@ -70,35 +71,40 @@ class Confinement:
     def _try_namespaces(self) -> str:
         """Why they can't be had, if so. Only building one shows: any step may be what is barred."""
         read, write = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                self._enter_namespaces(Request(Limits(), 0, self._home))
-                os.write(write, b"built")
-            except Exception as error:
-                os.write(write, str(error).encode())
-            finally:
-                os._exit(0)
-        os.close(write)
         with os.fdopen(read) as pipe:
-            outcome = pipe.read()
-        os.waitpid(child, 0)
-        return "" if outcome == "built" else outcome or "the attempt was ended"
+            try:
+                if (child := linux.fork_into_namespaces()) == 0:
+                    self._rehearse_building(write)
+            except OSError as error:
+                return str(error)
+            finally:
+                os.close(write)
+            refusal = pipe.read()
+        return refusal or "the attempt was ended" if os.waitpid(child, 0)[1] else ""
 
-    def _enter_namespaces(self, request: Request) -> None:
-        namespaces.enter()
-        if os.fork():
+    def _rehearse_building(self, errors: int) -> NoReturn:
+        try:
+            self._build(Request(Limits(), 0, self._home))
             os._exit(0)
+        except Exception as error:
+            os.write(errors, str(error).encode())
+        finally:
+            os._exit(1)
+
+    def _build(self, request: Request) -> None:
         processes = request.limits.processes
         namespaces.build(
             self._scratch, self._mounts, self._home, request.folder, request.room, processes
         )
 
+    def fork(self) -> int:
+        """As `os.fork`. The child is to `enter`."""
+        return linux.fork_into_namespaces() if self.has_namespaces else os.fork()
+
     def enter(self, request: Request) -> Path:
-        """In a fresh fork: become the sandbox's supervisor. Gives the root of its own files."""
-        with suppress(OSError):  # if memory runs out, end this before anything of the user's
-            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        """Become a sandbox's supervisor. Gives the root of the sandbox's own files."""
         if self.has_namespaces:
-            self._enter_namespaces(request)
+            self._build(request)
             root = Path("/")
         else:
             root = Path(tempfile.mkdtemp(dir=self._scratch))
@@ -124,6 +130,7 @@ class Confinement:
     def restrict(self, root: Path, request: Request) -> list[int]:
         """In the supervisor's child: give up the rest. Gives the filter's listener, if any."""
         os.setsid()
+        linux.die_first(Path("/proc"))
         os.chdir(within(root, request.folder))
         os.environ.update(HOME=str(within(root, self._home)), TMPDIR=str(root / "tmp"))
         tempfile.tempdir = None

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +15,7 @@ BIND, RECURSIVE, PRIVATE = 0x1000, 0x4000, 0x40000
 PARENT_DEATH_SIGNAL, DUMPABLE, CHILD_SUBREAPER, NO_NEW_PRIVILEGES = 1, 4, 36, 38
 NO_HUGE_PAGES = 41
 _MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE, _DETACH = 442, -100, 0x8000, 2
-_PIDFD_OPEN = 434
+_PIDFD_OPEN, _CLONE3 = 434, 435
 
 
 def call(name: str, *arguments: object) -> int:
@@ -32,9 +33,13 @@ def watch(pid: int) -> int:
     return call("syscall", _PIDFD_OPEN, pid, 0)
 
 
-def enter_namespaces() -> None:
-    """Only this process's later children enter the new process namespace."""
-    call("unshare", NAMESPACES)
+def fork_into_namespaces() -> int:
+    """As `os.fork`, for a process with one thread. The child is the first of new namespaces.
+
+    `unshare` would take a second fork, and forking is most of what a sandbox costs.
+    """
+    arguments = (ctypes.c_uint64 * 8)(NAMESPACES, 0, 0, 0, signal.SIGCHLD)
+    return call("syscall", _CLONE3, arguments, ctypes.sizeof(arguments))
 
 
 def mount(source: str, target: Path, kind: str = "", flags: int = 0, options: str = "") -> None:
@@ -57,6 +62,12 @@ def replace_root(root: Path) -> None:
 
 def set_option(option: int, value: int) -> None:
     call("prctl", option, value, 0, 0, 0)
+
+
+def die_first(proc: Path) -> None:
+    """If memory runs out, have Linux end this process or its descendants before any other."""
+    with suppress(OSError):  # `proc` is read-only
+        (proc / "self/oom_score_adj").write_bytes(b"1000")
 
 
 def drop_privileges() -> None:

@@ -15,6 +15,7 @@ from missmark.runner.kernel import MOST_FILES
 from missmark.runner.view import DEVICES, Mount, within
 
 USER, USER_ID = "student", 1000
+_REAL_USER, _REAL_GROUP = os.geteuid(), os.getegid()
 _LINKS = {
     "fd": "/proc/self/fd",
     "stdin": "fd/0",
@@ -26,21 +27,18 @@ _RESERVED_PIDS = 300
 _KERNEL = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
 
 
-def enter() -> None:
-    """This process's next child is the first of the new namespaces, and can `build`."""
-    user, group = os.geteuid(), os.getegid()
-    linux.enter_namespaces()
-    Path("/proc/self/setgroups").write_bytes(b"deny")
-    Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (USER_ID, user))
-    Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (USER_ID, group))
-
-
 def build(
     root: Path, mounts: list[Mount], home: Path, folder: Path, room: int, processes: int
 ) -> None:
-    """Make a root with `room` bytes to write in, and move to it. Nobody else sees it at `root`."""
+    """In the first process of new namespaces: move to a root with `room` bytes to write in.
+
+    It is built at `root`, where nobody else sees it.
+    """
     if os.getpid() != 1:
         raise OSError("not in a new process namespace")
+    Path("/proc/self/setgroups").write_bytes(b"deny")
+    Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (USER_ID, _REAL_USER))
+    Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (USER_ID, _REAL_GROUP))
     linux.mount("", Path("/"), flags=linux.RECURSIVE | linux.PRIVATE)
     options = f"size={room},nr_inodes={MOST_FILES},mode=755"
     linux.mount("tmpfs", root, "tmpfs", linux.NO_SETUID | linux.NO_DEVICES, options)
@@ -102,6 +100,7 @@ def _mount_devices(root: Path) -> None:
 def _mount_proc(root: Path, processes: int) -> None:
     proc = root / "proc"
     linux.mount("proc", proc, "proc", linux.NO_SETUID | linux.NO_DEVICES | linux.NO_EXEC)
+    linux.die_first(proc)
     (proc / "sys/user/max_user_namespaces").write_bytes(b"0")
     if _KERNEL >= (6, 14):  # pid_max is then the namespace's own, and binds even root's children
         with suppress(OSError):

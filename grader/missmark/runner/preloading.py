@@ -11,11 +11,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 # Every load passes through this. A finder would also be asked about modules that nobody imports.
 _machinery: Any = importlib._bootstrap
 _load, _import = _machinery._find_and_load, builtins.__import__
+
+
+class _Hidden(NamedTuple):
+    module: ModuleType
+    brings: tuple[str, ...]
+    package: dict[str, Any] | None  # the attributes that it was taken out of, if it was
 
 
 class Preloader:
@@ -24,13 +30,16 @@ class Preloader:
         self._needs: dict[str, set[str]] = defaultdict(set)
         self._loading: list[str] = []
         self._asked_for: set[str] = set()
-        self._unlinked: dict[str, tuple[dict[str, Any], str]] = {}
-        self.hidden: dict[str, ModuleType] = {}
+        self._hidden: dict[str, _Hidden] = {}
+
+    def find(self, name: str) -> ModuleType | None:
+        """A loaded module, without bringing it into sight."""
+        return self._hidden[name].module if name in self._hidden else sys.modules.get(name)
 
     @contextmanager
     def loading(self) -> Iterator[None]:
         """Everything is in sight within this, and what it imports is hidden afterwards."""
-        self._reveal(list(self.hidden))
+        self._reveal(list(self._hidden))
         _machinery._find_and_load, builtins.__import__ = self._record_load, self._record_import
         yield
         _machinery._find_and_load, builtins.__import__ = self._load_or_reveal, _import
@@ -66,7 +75,7 @@ class Preloader:
         return module
 
     def _load_or_reveal(self, name: str, *arguments: Any, **options: Any) -> Any:
-        if name in self.hidden:
+        if name in self._hidden:
             self._reveal([name])
         return _load(name, *arguments, **options)
 
@@ -81,23 +90,27 @@ class Preloader:
                 self._needs[package].add(name)
             else:
                 self._always.add(name)
-        self.hidden = {n: sys.modules[n] for n in sys.modules.copy() if n not in self._always}
-        for name, module in self.hidden.items():
-            package, _, member = name.rpartition(".")
+        # Fresh names lie together in memory, so a fork that reads them copies few pages.
+        names = {name: name.encode().decode() for name in sys.modules if name not in self._always}
+        hidden = {}
+        for name in names.values():
+            module, (package, _, member) = sys.modules[name], name.rpartition(".")
+            brings = tuple(names[need] for need in (package, *self._needs[name]) if need in names)
             members = getattr(sys.modules.get(package), "__dict__", {})
-            if name not in self._needs[package] and members.get(member, self) is module:
-                self._unlinked[name] = members, member
+            unlinked = name not in self._needs[package] and members.get(member, self) is module
+            if unlinked:
                 del members[member]
-        for name in self.hidden:
+            hidden[name] = _Hidden(module, brings, members if unlinked else None)
+        for name in hidden:
             del sys.modules[name]
+        self._hidden = hidden
         self._reveal(need for name in self._always for need in self._needs[name])
 
     def _reveal(self, names: Iterable[str]) -> None:
         waiting = list(names)
         while waiting:
-            if (name := waiting.pop()) in self.hidden:
-                module = sys.modules.setdefault(name, self.hidden.pop(name))
-                if name in self._unlinked:
-                    members, member = self._unlinked.pop(name)
-                    members[member] = module
-                waiting += [name.rpartition(".")[0], *self._needs[name]]
+            if found := self._hidden.pop(name := waiting.pop(), None):
+                sys.modules.setdefault(name, found.module)
+                if found.package is not None:
+                    found.package.setdefault(name.rpartition(".")[2], found.module)
+                waiting += found.brings

@@ -32,6 +32,8 @@ def launch(
     """In a fresh fork: build a sandbox, and `serve` cells in it."""
     control, streams = socket.socket(fileno=fds[0]), fds[1:]
     try:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # but for while a cell runs
         root = confinement.enter(request)
         ours, theirs = socket.socketpair()
         if (kernel := os.fork()) == 0:

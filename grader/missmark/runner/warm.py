@@ -14,6 +14,7 @@ import shutil
 import signal
 import socket
 import sys
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -42,42 +43,37 @@ def main() -> None:
     scratch = Path(settings["scratch"])
     signal.signal(signal.SIGTERM, partial(_leave, scratch))
     linux.set_option(linux.PARENT_DEATH_SIGNAL, signal.SIGTERM)
-    linux.set_option(linux.CHILD_SUBREAPER, 1)
     view = View(**{kind: tuple(map(Path, paths)) for kind, paths in settings["view"].items()})
     sys.path[:] = [entry for entry in sys.path if not view.hides(Path(entry))]
     try:
-        confinement = Confinement(view, scratch / "sandboxes")
+        warm = Warm(settings, Confinement(view, scratch / "sandboxes"))
     except OSError as refusal:
-        _refuse(grader, str(refusal))
-        _leave(scratch)
-    warm = Warm(settings, confinement)
-    warm.load([])
-    while True:
-        message, fds, _, _ = socket.recv_fds(grader, LONGEST_REQUEST, 4)
-        if not message:
-            _leave(scratch)
-        elif not fds:
-            warm.load(json.loads(message))
-        elif os.fork() == 0:
-            grader.close()
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # but for while a cell runs
-            asked = json.loads(message)
-            request = Request(Limits(**asked["limits"]), asked["size"], Path(asked["folder"]))
-            supervisor.launch(confinement, request, fds, partial(warm.serve, asked["learning"]))
-        for fd in fds:
+        for _, fds in _requests(grader):
+            _refuse(fds, refusal)
+    else:
+        for message, fds in _requests(grader):
+            if fds:
+                warm.launch(json.loads(message), fds, grader)
+            else:
+                warm.load(json.loads(message))
+    _leave(scratch)
+
+
+def _requests(grader: socket.socket) -> Iterator[tuple[bytes, list[int]]]:
+    """Modules to load or, with its descriptors, a sandbox to start. Ends when the grader does."""
+    while (request := socket.recv_fds(grader, LONGEST_REQUEST, 4)[:2])[0]:
+        yield request
+        for fd in request[1]:
             os.close(fd)
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
 
 
-def _refuse(grader: socket.socket, cause: str) -> None:
-    while fds := socket.recv_fds(grader, LONGEST_REQUEST, 4)[1]:
+def _refuse(fds: list[int], cause: OSError) -> None:
+    for control in fds[:1]:
         with suppress(OSError):
-            os.write(fds[0], cause.encode())
-        for fd in fds:
-            os.close(fd)
+            os.write(control, str(cause).encode())
 
 
 def _leave(scratch: Path, *_: object) -> NoReturn:
@@ -97,6 +93,7 @@ class Warm:
         self._shell = Shell()
         self._preloader = Preloader()
         self._rehearse()  # IPython's own, while there is no library for it to notice
+        self.load([])
 
     def load(self, more: list[str]) -> None:
         """Import what is wanted, and get ready to be forked."""
@@ -131,10 +128,20 @@ class Warm:
             settings = json.dumps(self._settings | {"modules": kept})
             os.execv(sys.executable, [*sys.orig_argv[:-1], settings])
 
-    def serve(self, learning: bool, channel: int) -> None:
+    def launch(self, asked: dict[str, Any], fds: list[int], grader: socket.socket) -> None:
+        request = Request(Limits(**asked["limits"]), asked["size"], Path(asked["folder"]))
+        serve = partial(self._serve, asked["learning"])
+        try:
+            if self._confinement.fork() == 0:
+                grader.close()
+                supervisor.launch(self._confinement, request, fds, serve)
+        except OSError as error:
+            _refuse(fds, error)
+
+    def _serve(self, learning: bool, channel: int) -> None:
         del os.environ["XDG_CACHE_HOME"]
         for name in ("numpy.random", "sympy.core.random"):
-            if module := self._preloader.hidden.get(name, sys.modules.get(name)):
+            if module := self._preloader.find(name):
                 module.seed()
         select.select([channel], [], [])  # the files are in place once the first cell arrives
         if self._folder_changes_imports():
@@ -144,7 +151,9 @@ class Warm:
 
     def _folder_changes_imports(self) -> bool:
         """Whether something already imported would have come out differently in this folder."""
-        names = {path.stem for path in Path().glob("*.py")}
-        names |= {path.parent.name for path in Path().glob("*/__init__.py")}
-        shadowed = (names - sys.stdlib_module_names) & self._loaded
-        return bool(shadowed) or Path("matplotlibrc").exists()
+        for path in Path().iterdir():
+            name = path.name.removesuffix(".py")
+            known = name in self._loaded and name not in sys.stdlib_module_names
+            if known and (path.suffix == ".py" or (path / "__init__.py").exists()):
+                return True
+        return Path("matplotlibrc").exists()

@@ -54,7 +54,6 @@ CELLS = {
     "interact": "ipywidgets.interact(lambda x: 1 / x, x=(-2, 2)) and None",
     "source": "import inspect\ndef f(a): return a + 1\ninspect.getsource(f)",
     "pool": "import multiprocessing as m\nm.get_context('fork').Pool(2).map(f, [1])",
-    "spawn": "with m.get_context('spawn').Pool(1) as p: r = p.map(abs, [-1])\nr",
     "patched input": "import builtins\nbuiltins.input = str\ninput('a')",
     "input": "input('?')",
     "exit": "exit()",
@@ -118,6 +117,11 @@ def test_a_widget_cannot_take_an_answer(run):
     answer = f"display({{{PRECIOUS!r}: 1}}, raw=True)"
     (result,) = run(f"import ipywidgets\nwith ipywidgets.Output(): print('a'), {answer}")
     assert [output["data"] for output in result.outputs] == [{PRECIOUS: 1}]
+
+
+def test_a_pool_of_new_interpreters_shares_its_locks(run):
+    cell = "from multiprocessing import get_context\nget_context('spawn').Pool(1).map(abs, [-1])"
+    assert shown(run(cell)[0]) == ["[1]"]
 
 
 def test_a_forgotten_breakpoint_is_passed_over(run):

@@ -3,12 +3,15 @@
 import ctypes
 import errno
 import os
+import platform
 import socket
+import sys
 from collections.abc import Iterator
 from tempfile import TemporaryFile
 
 from missmark.runner import broker, linux
 
+_MACHINES = ("x86_64", "aarch64", "riscv64")  # they share the constants used here
 # These touch only the caller and what it has open, or are Landlock's to judge.
 _HARMLESS = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close
@@ -99,6 +102,8 @@ class CallFilter:
     """Compiled once by libseccomp, which knows each architecture's numbers, and loaded often."""
 
     def __init__(self, namespaces: bool) -> None:
+        if platform.machine() not in _MACHINES or sys.maxsize < 2**32:
+            raise OSError("its rules are for a 64-bit Python on Intel, AMD, ARM or RISC-V")
         try:
             import pyseccomp as seccomp
         except RuntimeError as error:

@@ -5,6 +5,8 @@ from typing import Any
 from missmark.runner.kernel import Limits
 from missmark.runner.outputs import CellResult, Collector
 
+MOST_WIDGETS = 10_000
+
 
 class Captures:
     """Stands between one kernel's messages and a cell's collector."""
@@ -19,18 +21,19 @@ class Captures:
     def take(self, kind: str, content: dict[str, Any], collector: Collector) -> bool:
         """Whether the message was a widget's. Outputs that `collector` holds precious never are."""
         if kind in ("comm_open", "comm_msg"):
-            self._follow(content["comm_id"], content["data"].get("state") or {})
+            self._follow(str(content["comm_id"])[:100], content["data"].get("state") or {})
             return True
         if not self._open or kind == "update_display_data" or collector.is_precious(content):
             return False
         self._changed.add(widget := self._open[-1])
         if self._collector.cell is not self._held[widget]:
             self._collector.begin(self._held[widget])
-        self._collector.add(kind, content)
+        if self._collector.notebook_room > 0:
+            self._collector.add(kind, content)
         return True
 
     def _follow(self, widget: str, state: dict[str, Any]) -> None:
-        if state.get("_model_name") == "OutputModel":
+        if state.get("_model_name") == "OutputModel" and len(self._held) < MOST_WIDGETS:
             self._held[widget] = CellResult()
         elif widget in self._held and "msg_id" in state:
             self._open = [other for other in self._open if other != widget]

@@ -18,7 +18,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import comm
-import ipykernel.kernelapp  # noqa: F401  (a real kernel has it, and it sets `comm.create_comm`)
 from ipykernel.compiler import XCachingCompiler
 from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.error import StdinNotImplementedError
@@ -51,7 +50,6 @@ class Shell:
 
     def __init__(self) -> None:
         self.channel = WidgetLink.channel = Channel()
-        comm.create_comm = WidgetLink
         sys.stdout = Stream(self.channel, "stdout", 1)
         sys.stderr = Stream(self.channel, "stderr", 2)
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
@@ -125,6 +123,7 @@ class Shell:
 
     def run(self, source: str, loop: asyncio.AbstractEventLoop) -> dict[str, Any]:
         builtins.input = getpass.getpass = _refuse_input
+        comm.create_comm = WidgetLink  # importing more of ipykernel would have replaced it
         task = loop.create_task(self._execute(source), context=self._context)
         try:
             try:

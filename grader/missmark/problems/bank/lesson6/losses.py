@@ -82,7 +82,7 @@ class LiftInLossCost(Problem):
     def binned(self, dollars: list[Value], key: list[Value]) -> Value:
         return pm.binned_rates(dollars, key, exposure=self.exposure, bins=2)
 
-    @numbers("List the four cells' predicted loss costs.", unit="dollars", decimals=0)
+    @numbers("List the predicted loss costs of cells 1 to 4.", unit="dollars", decimals=0)
     def loss_costs(self) -> Value:
         """Multiply each frequency by its severity."""
         return times(self.frequency, self.severity)
@@ -201,7 +201,7 @@ class ALossRatioChart(Problem):
         columns = losses, self.premium
         return over(*(pm.binned_rates(c, key, exposure=self.exposure, bins=2) for c in columns))
 
-    @numbers("List the four cells' predicted loss ratios.", decimals=2)
+    @numbers("List the predicted loss ratios of cells 1 to 4.", decimals=2)
     def sort_ratios(self) -> Value:
         """Divide each cell's predicted losses by its current premium."""
         return over(self.expected, self.premium)

@@ -100,14 +100,14 @@ def test_disk_is_capped(run, file):
     assert shown(result) in (["OSError"], ["DeadKernelError"]) and not result.doubt
 
 
-def test_its_files_are_removed_however_it_left_them(sandbox):
+def test_nothing_is_left_when_the_grader_goes_however_the_files_were_left(sandbox):
     spoil = "import os\nos.mkdir('a', 0)\nfor _ in range(1500): os.mkdir('b'), os.chdir('b')"
     with closing(sandbox.start(Limits(), 0)) as kernel:
         folder = kernel.folder.readlink()
         kernel.send(spoil)
         with suppress(KernelDied):
             kernel.receive(20)
-    wait_until(lambda: not folder.exists())
+    wait_until(lambda: not psutil.pid_exists(kernel.pid) and not folder.exists())
 
 
 def wait_until(condition):

@@ -74,15 +74,16 @@ class Confinement:
         with os.fdopen(read) as pipe:
             try:
                 if (child := linux.fork_into_namespaces()) == 0:
-                    self._rehearse_building(write)
+                    self._try_building(write)
             except OSError as error:
                 return str(error)
             finally:
                 os.close(write)
             refusal = pipe.read()
-        return refusal or "the attempt was ended" if os.waitpid(child, 0)[1] else ""
+        failed = os.waitpid(child, 0)[1]
+        return (refusal or "the attempt was ended") if failed else ""
 
-    def _rehearse_building(self, errors: int) -> NoReturn:
+    def _try_building(self, errors: int) -> NoReturn:
         try:
             self._build(Request(Limits(), 0, self._home))
             os._exit(0)

@@ -21,26 +21,31 @@ class Totals:
     """`root` holds the sandbox's files, unless they are on a file system with its own limit."""
 
     def __init__(self, kernel: int, request: Request, root: Path | None) -> None:
-        self._kernel, self._request, self._root = kernel, request, root
-        self._known: list[psutil.Process] = []
+        self._request, self._root = request, root
+        self._known = [psutil.Process(kernel)]
         self._next_glance = monotonic() + GLANCE_SECONDS
         self._next_survey = monotonic() + SURVEY_SECONDS
 
     def excess(self) -> str:
         """Completes "The kernel ..." if a limit is passed. Cheap enough to ask at any time."""
-        now, limits = monotonic(), self._request.limits
-        if now < self._next_glance:
+        if (now := monotonic()) < self._next_glance:
             return ""
-        self._next_glance = now + GLANCE_SECONDS
-        if now >= self._next_survey:
-            self._known = psutil.Process().children(recursive=True)
-            if _total(self._known, psutil.Process.num_threads) > limits.processes:
-                return f"started more than {limits.processes} processes and threads"
-            if self._root and (fault := self._disk_excess(self._root)):
-                return fault
-            spent = monotonic() - now
-            self._next_survey = now + max(SURVEY_SECONDS, 3 * spent)
-        self._known = self._known or [psutil.Process(self._kernel)]
+        fault = self._memory_excess()
+        self._next_glance = _next_time(now, GLANCE_SECONDS)
+        if not fault and now >= self._next_survey:
+            fault = self._survey()
+            self._next_survey = _next_time(now, SURVEY_SECONDS)
+        return fault
+
+    def _survey(self) -> str:
+        most = self._request.limits.processes
+        self._known = psutil.Process().children(recursive=True)
+        if _total(self._known, psutil.Process.num_threads) > most:
+            return f"started more than {most} processes and threads"
+        return self._disk_excess(self._root) if self._root else ""
+
+    def _memory_excess(self) -> str:
+        limits = self._request.limits
         most = limits.memory_mb * MB
         # Counting shared pages fairly is slow, and gives no more than counting them in full.
         if _total(self._known, _resident) > most and _total(self._known, _share) > most:
@@ -59,6 +64,11 @@ class Totals:
         if sum(sizes.values()) > self._request.room:
             return f"wrote more than {self._request.limits.disk_mb} MB"
         return ""
+
+
+def _next_time(started: float, seconds: float) -> float:
+    """A slow check is made less often, so that checking takes at most a third of a core."""
+    return started + max(seconds, 3 * (monotonic() - started))
 
 
 def _total(processes: list[psutil.Process], measure: Callable[[psutil.Process], int]) -> int:

@@ -88,7 +88,7 @@ class Warm:
     def __init__(self, settings: dict[str, Any], confinement: Confinement) -> None:
         self._settings, self._confinement = settings, confinement
         self._rehearsals = _REHEARSALS | settings["rehearsals"]
-        if not confinement.has_namespaces:  # its workers would need to read their own /proc
+        if not confinement.has_namespaces:  # joblib's workers would need to read their own /proc
             os.environ["JOBLIB_MULTIPROCESSING"] = "0"
         self._shell = Shell()
         self._preloader = Preloader()

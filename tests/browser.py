@@ -32,13 +32,12 @@ def _wait_for(port, server):
 
 
 @contextmanager
-def jupyterlab(folder, *, dark=False, height=900):
+def jupyterlab(folder, *, dark=False, height=900, environment=os.environ):
     """Serve the folder, and yield a Lab."""
     home = folder / ".jupyter-home"
     settings = {
         "apputils-extension/themes": {"theme": f"JupyterLab {'Dark' if dark else 'Light'}"},
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-        "notebook-extension/tracker": {"windowingMode": "none"},
     }
     for name, values in settings.items():
         path = home / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
@@ -53,14 +52,14 @@ def jupyterlab(folder, *, dark=False, height=900):
     command += ["--LabApp.extension_manager=readonly"]
     places = {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_RUNTIME_DIR": str(home / "runtime")}
     with (home / "log").open("w") as log:
-        server = subprocess.Popen(command, cwd=folder, env=os.environ | places, stderr=log)
+        server = subprocess.Popen(command, cwd=folder, env=environment | places, stderr=log)
     try:
         _wait_for(port, server)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            page = browser.new_page(viewport={"width": 1100, "height": height})
-            page.set_default_timeout(PATIENCE_MS)
-            yield Lab(page, f"http://127.0.0.1:{port}", token)
+            context = browser.new_context(viewport={"width": 1100, "height": height})
+            context.set_default_timeout(PATIENCE_MS)
+            yield Lab(context.new_page(), f"http://127.0.0.1:{port}", token)
             browser.close()
     finally:
         server.terminate()
@@ -70,6 +69,7 @@ def jupyterlab(folder, *, dark=False, height=900):
 class Lab:
     def __init__(self, page, url, token):
         self.page, self.url, self.token = page, url, token
+        page.on("dialog", lambda unsaved_changes: unsaved_changes.accept())
 
     def open(self, notebook):
         self.page.goto(f"{self.url}/doc/tree/{notebook}?token={self.token}&reset")
@@ -106,4 +106,8 @@ class Lab:
     def restart_kernel(self):
         self.settle()
         self.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        self.command("notebook:clear-all-cell-outputs")
+
+    def leave(self):
+        """End the kernel, as closing JupyterLab for the day would."""
+        self.settle()
+        self.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")

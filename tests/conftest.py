@@ -19,6 +19,7 @@ def workbook(tmp_path, monkeypatch):
     copy_workbook(tmp_path / "workbook")
     monkeypatch.chdir(tmp_path / "workbook")
     monkeypatch.delenv("MISSMARK_NO_RECORD")
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))  # where trust is kept
     return tmp_path / "workbook"
 
 

@@ -1,3 +1,8 @@
+import os
+import re
+import subprocess
+import sys
+import time
 from random import Random
 
 import pytest
@@ -8,13 +13,10 @@ from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.audit import audit, right_answers
 from missmark.problems.exams import find_exam, styles
-from missmark.problems.solution import key_text
-from missmark.problems.text import to_html
+from missmark.problems.markup import to_html
 from missmark.study.practice.choosing import topics
 from missmark.study.practice.drill import Drill
-from missmark.study.practice.drill_form import DrillForm
-from missmark.study.practice.exam_form import ExamForm
-from missmark.study.practice.record import Record, current_record
+from missmark.study.practice.record import FILE, Record, current_record
 from missmark.study.practice.sitting import Sitting
 
 
@@ -25,14 +27,11 @@ def run(*arguments, typing=()):
 
 
 def test_every_topic_gives_questions_that_can_be_answered_in_full():
-    form = DrillForm(Drill(Record(None), "all", Random(1)))
+    drill = Drill(Record(None), "all", Random(1))
     for topic in topics():
-        form.go_to(topic)
-        problem = form.drill.problem
-        assert topic in ("review", "all", problem.skill, problem.id[0])
-        for name, field in form.asked.items():
-            field.input.value = right_answers(problem)[name]
-        result = form.check()
+        drill.go_to(topic)
+        assert topic in ("review", "all", drill.problem.skill, drill.problem.id[0])
+        result = drill.check(right_answers(drill.problem))
         assert result.score == result.max_score > 0
 
 
@@ -78,36 +77,37 @@ def test_an_exam_in_a_terminal_carries_on_after_quitting(workbook):
     assert "marked by you: 2 of 5" in said
 
 
-def test_nothing_typed_after_time_is_up_counts(workbook):
+def test_only_what_was_typed_in_time_counts(workbook):
     exam = find_exam("costs-3")
-    sitting = Sitting.start(current_record(), exam)
-    sitting.write("mae", right_answers(exam)["mae"])
-    sitting.state.seconds = 0
-    sitting.write("mse", right_answers(exam)["mse"])
-    reopened = Sitting.latest(current_record())
-    assert (reopened.state.handed_in, reopened.result.score) == (True, 1)
+    sitting = Sitting.start(current_record(), exam, minutes=1e-4)
+    sitting.write("mae", right_answers(exam)["mae"], when=sitting.started)
+    sitting.write("mse", right_answers(exam)["mse"], when=sitting.started + 1)
+    time.sleep(0.01)
+    assert (sitting.is_over(), sitting.late, sitting.result.score) == (True, True, 1)
 
 
 def test_two_kernels_on_one_sitting_keep_each_others_answers(workbook):
     first = Sitting.start(current_record(), find_exam("costs-3"))
-    second = Sitting.latest(current_record())
+    second = Sitting.latest(Record(workbook / FILE))
     first.write("mae", "1")
     second.write("mse", "2")
-    assert Sitting.latest(current_record()).state.answers == {"mae": "1", "mse": "2"}
+    second.hand_in()
+    first.write("mse", "3")
+    assert first.answers == second.answers == {"mae": "1", "mse": "2"}
 
 
-def test_the_exam_form_warns_of_blanks_before_handing_in(workbook):
-    form = ExamForm(current_record())
-    form.start()
-    form.hand_in()
-    assert not form.sitting.state.handed_in
-    form.hand_in()
-    assert "Checked parts: 0 of" in str(form.totals.outputs)
+def test_piped_output_survives_the_encoding_of_windows(workbook):
+    script = "import missmark; missmark.solution('5.w1'); print('μ ≈ −2')"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    said = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    assert said.split()[-3:] == [b"mu", b"~", b"-2"]
 
 
 def test_the_printed_paper_has_no_key(workbook):
     run("exam", "costs-3", "--print", "out")
     exam = find_exam("costs-3")
-    key = to_html(key_text(exam, exam.parts["pooled_rmse"]), inline=True)
-    assert key in (workbook / "out/exam-costs-3-key.html").read_text(encoding="utf-8")
+    key = to_html(exam.parts["pooled_rmse"].key_text(exam), inline=True)
+    printed = (workbook / "out/exam-costs-3-key.html").read_text(encoding="utf-8")
+    assert key in printed
+    assert len(re.findall(r"<em>\(\d marks?\)</em>", printed)) == len(exam.parts)
     assert key not in (workbook / "out/exam-costs-3-paper.html").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ import shutil
 import nbformat
 import pytest
 from click.testing import CliRunner
+from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_notebook
 
 from missmark.cli import main
@@ -11,6 +12,7 @@ from missmark.problems.catalogue import lesson, notebooks_folder
 from missmark.study import workbook as copying
 
 START = "00-start-here.ipynb"
+REVISED = nbformat.writes(new_notebook())
 
 
 def test_study_never_touches_work_and_offers_new_and_revised_lessons(
@@ -19,14 +21,32 @@ def test_study_never_touches_work_and_offers_new_and_revised_lessons(
     (workbook / START).write_text("my work")
     assert len(copying.copy_workbook(workbook)) == 1
     upgraded = shutil.copytree(notebooks_folder(), tmp_path / "upgraded")
-    (upgraded / START).write_text("revised")
-    (upgraded / "09-new.ipynb").write_text("new")
+    (upgraded / START).write_text(REVISED)
+    (upgraded / "09-new.ipynb").write_text(REVISED)
     monkeypatch.setattr(copying, "notebooks_folder", lambda: upgraded)
     for _ in range(2):
         assert CliRunner().invoke(main, ["study", str(workbook), "--no-open"]).exit_code == 0
     assert (workbook / START).read_text() == "my work"
-    assert [path.read_text() for path in workbook.glob("*revised*")] == ["revised"]
-    assert (workbook / "09-new.ipynb").read_text() == "new"
+    assert [path.read_text() for path in workbook.glob("*revised*")] == [REVISED]
+    assert (workbook / "09-new.ipynb").read_text() == REVISED
+
+
+def test_an_untouched_lesson_is_renewed_and_a_withdrawn_one_stays(workbook, tmp_path, monkeypatch):
+    upgraded = shutil.copytree(notebooks_folder(), tmp_path / "upgraded")
+    (upgraded / START).write_text("revised")
+    (upgraded / "practice.ipynb").unlink()
+    monkeypatch.setattr(copying, "notebooks_folder", lambda: upgraded)
+    before = set(workbook.iterdir())
+    copying.copy_workbook(workbook)
+    assert ((workbook / START).read_text(), set(workbook.iterdir())) == ("revised", before)
+
+
+def test_study_inside_a_workbook_opens_that_one_and_trusts_its_lessons(workbook, monkeypatch):
+    (workbook / "notes").mkdir()
+    monkeypatch.chdir(workbook / "notes")
+    said = CliRunner().invoke(main, ["study", "--no-open"]).output
+    assert said == f"Your workbook is in {workbook.resolve()}.\n"
+    assert NotebookNotary().check_signature(nbformat.read(workbook / "01-rmse.ipynb", 4))
 
 
 def test_check_reruns_the_notebook_and_writes_nothing(workbook):

@@ -52,7 +52,7 @@ def exam(paper: str | None, minutes: float | None, folder: Path | None) -> None:
         return
     record = current_record()
     latest = sitting.Sitting.latest(record)
-    if latest and not latest.state.handed_in and paper in (None, latest.exam.code):
+    if latest and not latest.handed_in and paper in (None, latest.exam.code):
         run_exam(latest)
     else:
         run_exam(sitting.Sitting.start(record, sitting.paper(paper or "costs"), minutes))

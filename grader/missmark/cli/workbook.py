@@ -9,17 +9,23 @@ import click
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", default="workbook", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @click.option("--no-open", is_flag=True, help="Copy the notebooks without starting JupyterLab.")
-def study(folder: Path, no_open: bool) -> None:
-    """Copy the workbook to DIR, never over your work, and open it."""
-    from missmark.study.workbook import copy_workbook, lab_command
+def study(folder: Path | None, no_open: bool) -> None:
+    """Copy the workbook to DIR, never over your work, and open it.
 
-    for line in copy_workbook(folder):
+    Without DIR, it is the workbook that you are in, or else the folder "workbook".
+    """
+    from missmark.study import workbook
+
+    folder = folder or workbook.workbook_around(Path.cwd()) or Path("workbook")
+    for line in workbook.copy_workbook(folder):
         click.echo(line)
+    workbook.trust_lessons()
     if not no_open:
         click.echo("Starting JupyterLab. Keep this window open while you work; Ctrl-C stops it.")
-        with subprocess.Popen(lab_command(), cwd=folder) as lab:
+        command, environment = workbook.lab_command(), workbook.lab_environment()
+        with subprocess.Popen(command, cwd=folder, env=environment) as lab:
             while lab.poll() is None:
                 try:
                     lab.wait()

@@ -6,13 +6,13 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from missmark.problems.functions import signature
 from missmark.problems.problem import Problem
 from missmark.problems.sheet import Prompt
 
 NOTEBOOK_VERSION = 1
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-PLACEHOLDER = "YOUR ANSWER HERE"
+PLACEHOLDER = "YOUR ANSWER HERE"  # what nbgrader leaves in a written cell
+INVITATION = "Click the box below and write your answer there. If no cursor shows, press Enter."
 
 
 def cell_id(*words: str) -> str:
@@ -41,23 +41,19 @@ def keep_dollars(markdown: str) -> str:
 
 
 def answer_cell(problem: Problem) -> NotebookNode:
-    """Blanks are in quotes so that `69%`, `1,250`, `2^3` and `B` all reach the checker as typed."""
+    """The cell in which a student answers, with a blank for each part."""
     definitions, blanks = [], []
     for prompt in problem.sheet.checked:
-        if prompt.kind == "function":
-            definitions.append(
-                f"def {signature(problem.parts[prompt.name])}:\n    return ...\n\n\n"
-            )
-            blanks.append(f"    {prompt.name}={prompt.name},\n")
-        else:
-            note = f"  # {prompt.note}" if prompt.note else ""
-            blanks.append(f'    {prompt.name}="...",{note}\n')
+        definition, blank = problem.parts[prompt.name].stub()
+        definitions.append(definition)
+        note = f"  # {prompt.note}" if prompt.note else ""
+        blanks.append(f"    {prompt.name}={blank},{note}\n")
     source = f'{"".join(definitions)}answer(\n    "{problem.id}",\n{"".join(blanks)})'
     return new_code_cell(source, id=cell_id("answer", problem.id))
 
 
 def written_cell(problem_id: str, prompt: Prompt, points: float) -> NotebookNode:
-    """A cell that nbgrader leaves for a person to mark."""
+    """A cell that a person marks. It is empty, because JupyterLab opens such a cell for typing."""
     name = written_id(problem_id, prompt.name)
     metadata = nbgrader_metadata(name, grade=True, solution=True, points=points)
-    return new_markdown_cell(PLACEHOLDER, id=name, metadata=metadata)
+    return new_markdown_cell("", id=name, metadata=metadata)

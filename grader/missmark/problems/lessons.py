@@ -11,18 +11,23 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from missmark.errors import MissmarkError
+from missmark.problems.carrying import standing_alone
 from missmark.problems.catalogue import KINDS, find, kind_of
 from missmark.problems.cells import (
+    INVITATION,
     KERNEL,
     NOTEBOOK_VERSION,
     answer_cell,
     cell_id,
-    keep_dollars,
     written_cell,
 )
+from missmark.problems.markup import for_notebook
 
 DIRECTIVE = re.compile(r"^<!-- problem (\S+) -->$", re.MULTILINE)
 ANSWERED = re.compile(r"""\banswer\(\s*["'](\d+\.\w+)["']""")
+SCORE = re.compile(r"score\(\d+\)")
+TO_EDIT = "# change this"
+FIRST_TITLE = "# Run this cell first, each time you open the lesson."
 MARKER = re.compile(r"(begin|end)[\W_]*solution", re.IGNORECASE)
 
 
@@ -37,14 +42,17 @@ def lesson_number(notebook: NotebookNode) -> int | None:
 
 
 def student_notebook(authored: NotebookNode) -> NotebookNode:
-    """Statements written out, answers blanked, outputs gone. A second pass changes nothing."""
-    cells = []
+    """Write out statements, blank answers, fold working and drop outputs. It can be done twice."""
+    cells, is_lesson = [], lesson_number(authored) is not None
     for cell in authored.cells:
         if cell.cell_type == "code":
-            cells.append(_code_cell(cell, is_lesson=lesson_number(authored) is not None))
+            cells.append(_code_cell(cell, is_lesson=is_lesson))
         else:
             cells.extend(_prose_cells(cell))
+    if is_lesson:
+        _set_out([cell for cell in cells if cell.cell_type == "code" and not cell.id])
     for place, cell in enumerate(cells):
+        cell.metadata.deletable = False  # so that stray keys can't remove it
         if not cell.id:
             cell.id = f"cell-{place}"
     metadata = {"kernelspec": KERNEL, "missmark": authored.metadata.missmark}
@@ -59,9 +67,19 @@ def _code_cell(cell: NotebookNode, *, is_lesson: bool) -> NotebookNode:
     if answered or MARKER.search(cell.source):
         raise MissmarkError(f"A solution cell must answer exactly one problem:\n{cell.source}")
     metadata = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
-    if "hide-input" in metadata.get("tags", ()):
-        metadata["jupyter"] = {"source_hidden": True}
     return _unnamed(new_code_cell(cell.source, metadata=metadata))
+
+
+def _set_out(working: list[NotebookNode]) -> None:
+    """Make each cell stand alone, and fold it to a title unless the student needs its code."""
+    sources = standing_alone([cell.source for cell in working])
+    for cell, source in zip(working, sources, strict=True):
+        tags, cell.source = cell.metadata.get("tags", ()), source
+        if "show-input" not in tags and TO_EDIT not in source and not SCORE.fullmatch(source):
+            cell.metadata.jupyter = {"source_hidden": True}
+            title = "# The picture." if "illustration" in tags else "# The working."
+            if not source.startswith("#"):
+                cell.source = f"{FIRST_TITLE if cell is working[0] else title}\n{source}"
 
 
 def _prose_cells(cell: NotebookNode) -> Iterator[NotebookNode]:
@@ -74,21 +92,26 @@ def _prose_cells(cell: NotebookNode) -> Iterator[NotebookNode]:
         elif MARKER.search(piece) or "<!-- problem" in piece:
             raise MissmarkError(f"A marker is mistyped or out of place in:\n{piece}")
         elif piece.strip():
-            yield _unnamed(new_markdown_cell(piece.strip()))
+            yield _unnamed(_text_cell(piece.strip()))
 
 
 def _statement_cells(problem_id: str) -> Iterator[NotebookNode]:
     sheet, kind = find(problem_id).sheet, kind_of(problem_id)
-    body = keep_dollars(sheet.statement if kind == "w" else sheet.markdown())
+    body = for_notebook(sheet.statement if kind == "w" else sheet.markdown())
     if sheet.written:
-        body += (
-            "\n\nDouble-click the next cell and write there. Afterwards, run "
-            f'`solution("{sheet.id}")` in a code cell for the rubric and a model answer.'
-        )
+        body += f"\n\n{INVITATION}"
     heading = f"### {KINDS[kind]} {sheet.id}: {sheet.title}"
-    yield new_markdown_cell(f"{heading}\n\n{body}", id=cell_id("problem", sheet.id))
+    yield _text_cell(f"{heading}\n\n{body}", id=cell_id("problem", sheet.id))
     for prompt in sheet.written:
         yield written_cell(sheet.id, prompt, prompt.marks)
+    if sheet.written:
+        code = f'# Mark your own answer.\nfrom missmark import self_mark\n\nself_mark("{sheet.id}")'
+        yield _unnamed(new_code_cell(code, metadata={"tags": ["illustration"]}))
+
+
+def _text_cell(markdown: str, **named: str) -> NotebookNode:
+    """The lesson's own words, which stray keys can't alter."""
+    return new_markdown_cell(markdown, metadata={"editable": False}, **named)
 
 
 def _unnamed(cell: NotebookNode) -> NotebookNode:

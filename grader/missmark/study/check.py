@@ -37,6 +37,7 @@ def run(notebook: NotebookNode, folder: Path) -> NotebookNode:
         timeout=CELL_SECONDS,
         interrupt_on_timeout=True,
         allow_errors=True,
+        store_widget_state=False,
         skip_cells_with_tag="",
         resources={"metadata": {"path": str(folder)}},
     )

@@ -1,9 +1,10 @@
-"""Feedback as HTML, in JupyterLab's own colours so that it suits the light and dark themes."""
+"""Feedback as HTML, in colours that suit both the light and the dark theme."""
 
 from collections.abc import Iterable
 from html import escape
 
 from missmark.problems import catalogue
+from missmark.problems.markup import math_html, message_html, to_html
 from missmark.problems.results import (
     CORRECT,
     INCORRECT,
@@ -13,9 +14,8 @@ from missmark.problems.results import (
     PartResult,
     Result,
 )
-from missmark.problems.text import to_html
 
-BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#888888"
+BLUE, ORANGE, GREY = "#2b87c8", "#d55e00", "#888888"  # each shows on white and on black
 # Each status has its own sign and word, so that colour is never the only cue.
 LOOKS = {
     CORRECT: ("✓", "Correct", BLUE),
@@ -24,17 +24,18 @@ LOOKS = {
     NOT_ATTEMPTED: ("○", "Not attempted", GREY),
     READABLE: ("●", "Readable", GREY),
 }
-QUIET = "color:var(--jp-content-font-color2)"
+QUIET = "opacity:.8"
+NOT_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
 def text(words: str) -> str:
     """Plain text, kept from being read as HTML or typeset as maths."""
-    return f'<span class="tex2jax_ignore mathjax_ignore">{escape(words)}</span>'
+    return f'<span class="{NOT_MATHS}">{escape(words)}</span>'
 
 
 def prose(markdown: str) -> str:
-    """An author's Markdown, in which a dollar sign is money."""
-    return f'<div class="tex2jax_ignore mathjax_ignore">{to_html(markdown)}</div>'
+    """An author's Markdown as HTML, with its maths typeset already."""
+    return f'<div class="{NOT_MATHS}">{to_html(markdown)}</div>'
 
 
 def panel(title: str, body: str, colour: str = GREY) -> str:
@@ -53,15 +54,15 @@ def part_html(name: str, part: PartResult) -> str:
     """`name` may be empty, where the feedback stands under its own question."""
     sign, _, colour = LOOKS[part.status]
     label = f"<code>{escape(name)}</code> " if name else ""
-    read_as = f" Read as \\({escape(part.latex)}\\)." if part.latex else ""
+    read_as = f" Read as {math_html(part.latex)}." if part.latex else ""
     named = "".join(
         f' <span style="{QUIET}">[{escape(each.name)}]</span> {skill_link(each.skill)}'
         for each in map(catalogue.mistake, part.mistakes)
     )
     return (
-        f'<div style="margin:.3em 0;padding-left:1.4em;text-indent:-1.4em">'
+        f'<div class="{NOT_MATHS}" style="margin:.3em 0;padding-left:1.4em;text-indent:-1.4em">'
         f'<b style="color:{colour};display:inline-block;width:1.4em;text-indent:0">{sign}</b>'
-        f"{label}<b>{status_word(part)}.</b>{read_as} {text(part.message)}{named}</div>"
+        f"{label}<b>{status_word(part)}.</b>{read_as} {message_html(part.message)}{named}</div>"
     )
 
 
@@ -71,17 +72,16 @@ def skill_link(skill: catalogue.Skill | None) -> str:
     return f'<a href="{escape(skill.link)}">{escape(skill.title)}</a>'
 
 
-def result_html(result: Result, footer: str = "", title: str = "") -> str:
-    """`footer` and `title` are text. The title gives the score unless another is passed."""
+def result_html(title: str, result: Result, footer: str = "") -> str:
+    """Show each part's outcome. `title` is text and `footer` is HTML."""
     rows = [part_html(name, part) for name, part in result.parts.items()]
     for name in result.unknown:
-        known = ", ".join(result.parts)
-        rows.append(part_html(name, PartResult(UNREADABLE, f"The parts here are {known}.")))
-    rows.append(f'<div style="{QUIET}">{text(footer)}</div>')
+        advice = "This problem has no part of that name. Its parts are named in its statement."
+        rows.append(part_html(name, PartResult(UNREADABLE, advice)))
+    rows.append(f'<div class="{NOT_MATHS}" style="{QUIET}">{footer}</div>')
     statuses = {part.status for part in result.parts.values()}
     troubled = result.unknown or statuses & {INCORRECT, UNREADABLE}
-    colour = ORANGE if troubled else BLUE if result.score == result.max_score > 0 else GREY
-    title = title or f"Problem {result.problem_id}: {result.score} of {result.max_score} marks"
+    colour = ORANGE if troubled else BLUE if statuses == {CORRECT} else GREY
     return panel(title, "".join(rows), colour)
 
 

@@ -1,13 +1,13 @@
 """A lesson's score, problem by problem."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from missmark.problems import catalogue
 from missmark.problems.marking import mark
 from missmark.problems.problem import Problem
-from missmark.problems.results import Result
+from missmark.problems.results import NOT_ATTEMPTED, Result
 from missmark.study.feedback import BLUE, panel, table_html, text
 
 
@@ -15,6 +15,7 @@ from missmark.study.feedback import BLUE, panel, table_html, text
 class Scores:
     problems: list[Problem]
     answered: Mapping[str, Result]
+    self_marked: Mapping[str, int | None] = field(default_factory=dict)  # by problem id
 
     @property
     def results(self) -> list[Result]:
@@ -35,8 +36,14 @@ class Scores:
 
     @property
     def _footer(self) -> str:
-        written = [problem.id for problem in self.problems if problem.sheet.written]
-        return f"Marked by a person, so not counted here: {', '.join(written)}." if written else ""
+        written = [self._written(problem) for problem in self.problems if problem.sheet.written]
+        return f"Written answers, counted apart: {'; '.join(written)}." if written else ""
+
+    def _written(self, problem: Problem) -> str:
+        marks, worth = self.self_marked.get(problem.id), problem.sheet.written
+        if marks is None:
+            return f"{problem.id}, which a person marks"
+        return f"{problem.id}, marked by you, {marks} of {sum(each.marks for each in worth)}"
 
     def _rows(self) -> list[list[str]]:
         titles = {problem.id: problem.title for problem in self.problems}
@@ -70,6 +77,6 @@ def _remark(result: Result) -> str:
     named = dict.fromkeys(name for part in parts.values() for name in part.mistakes)
     if named:
         return "; ".join(catalogue.mistake(name).title for name in named)
-    if not any(part.given or part.message for part in parts.values()):
+    if all(part.status == NOT_ATTEMPTED for part in parts.values()):
         return "Not attempted"
     return ", ".join(name for name, part in parts.items() if part.marks < part.max_marks)

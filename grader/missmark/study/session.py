@@ -1,27 +1,39 @@
-"""What a student calls in a notebook: `answer`, `hint`, `solution` and `score`."""
+"""What a student calls in a lesson: `answer`, `hint`, `solution`, `self_mark`, `score`, `data`."""
 
+import os
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import TYPE_CHECKING, Any
 
+from missmark.errors import MissmarkError
 from missmark.problems import catalogue
-from missmark.problems.functions import Inputs
+from missmark.problems.kinds.function import Inputs
 from missmark.problems.marking import mark
+from missmark.problems.markup import for_terminal
 from missmark.problems.pool import Pool
-from missmark.problems.results import NOT_ATTEMPTED, Result
+from missmark.problems.problem import Problem
+from missmark.problems.results import CORRECT, NOT_ATTEMPTED, Result
 from missmark.problems.sheet import Sheet
 from missmark.problems.solution import worked_solution
-from missmark.problems.submission import answer_output, encode
+from missmark.problems.submission import answer_output, encode, merged
+from missmark.study import answered, mishaps
 from missmark.study.feedback import BLUE, panel, prose, result_html, text
+from missmark.study.forms.rubric_form import RubricForm, self_marks
+from missmark.study.forms.widget import show_form
 from missmark.study.output import emit, in_notebook
 from missmark.study.paper import Paper
-from missmark.study.practice.record import current_record, scheduler
+from missmark.study.practice.drill import drilled
+from missmark.study.practice.record import Record, current_record, scheduler
 from missmark.study.scores import Scores
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass
 class _Session:
-    results: dict[str, Result] = field(default_factory=dict)
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)  # by code, then part
     hints_shown: Counter[str] = field(default_factory=Counter)
     paper: Paper | None = None
     packed_pool: str = ""
@@ -31,32 +43,43 @@ class _Session:
 _session = _Session()
 
 
+def _paper_for(problem_id: str) -> Paper | None:
+    """The open paper, unless this is a worked example that the paper leaves ungraded."""
+    paper = _session.paper
+    worked = catalogue.kind_of(str(problem_id)) == "w"
+    return None if paper and worked and problem_id not in paper.pool.variants else paper
+
+
+def _record() -> Record:
+    return current_record(anywhere=in_notebook())
+
+
 def answer(problem_id: str, **parts: Any) -> Result:
     """Check an answer and show the feedback. Parts left out, or left as "...", are not attempted.
 
     Give each part as text in quotes, such as `rmse="sqrt(83/9)"`, or as a Python value.
     """
-    if _session.paper:
-        return _answer_on_paper(_session.paper, problem_id, parts)
-    problem = catalogue.find(problem_id)
+    if paper := _paper_for(problem_id):
+        sheet = paper.sheet(problem_id)
+        answers, inputs = _encode(sheet, parts)
+        result = paper.receive(sheet, answers, inputs)
+        _hand_in(sheet.id, answers, result, paper.receipt_html(result))
+        return result
+    problem, record = catalogue.find(problem_id), _record()
     answers, inputs = _encode(problem.sheet, parts)
-    result = mark(problem, answers, inputs)
-    if answers:
-        _session.results[problem.code] = result
-    html = result_html(result, _next_step(result, problem.code))
+    # In a notebook the calls for a problem add up, so follow-through runs from one to the next.
+    so_far = _session.answers.setdefault(problem.code, {}) if in_notebook() else {}
+    whole = mark(problem, merged(so_far, answers), inputs)
+    so_far |= merged(so_far, {name: answers[name] for name in answers.keys() & whole.parts})
+    given = {name: part for name, part in whole.parts.items() if name in answers}
+    result = replace(whole, parts=mark(problem, {}).parts | given)
+    lost = answered.lost_answers(record, problem, whole)
+    html = _feedback(problem, replace(whole, parts=given), whole, lost)
     _hand_in(problem.code, answers, result, html)
-    record = current_record(anywhere=in_notebook())
-    record.attempt(problem, result.parts, hinted=problem.code in _session.hints_shown)
-    if news := record.news():
-        emit(news, text(news))
-    return result
-
-
-def _answer_on_paper(paper: Paper, problem_id: str, parts: dict[str, Any]) -> Result:
-    sheet = paper.sheet(problem_id)
-    answers, inputs = _encode(sheet, parts)
-    result = paper.receive(sheet, answers, inputs)
-    _hand_in(sheet.id, answers, result, paper.receipt_html(result))
+    with record.together():
+        answered.remember(record, whole, problem.code, {name: parts[name] for name in given})
+        record.attempt(problem, whole.parts, hinted=problem.code in _session.hints_shown)
+    _tell_news(record)
     return result
 
 
@@ -70,45 +93,102 @@ def _hand_in(code: str, answers: dict[str, Any], result: Result, html: str) -> N
         emit(str(result), html, answer_output(code, answers))
 
 
-def _next_step(result: Result, code: str) -> str:
-    if all(part.status == NOT_ATTEMPTED for part in result.parts.values()):
-        return f'Replace each ... and run this cell again. For a start, run hint("{code}").'
-    if result.score < result.max_score:
-        return f'Stuck? In a new cell, run hint("{code}") or, as a last resort, solution("{code}").'
-    return ""
+def _tell_news(record: Record) -> None:
+    if news := record.news():
+        emit(news, text(news))
+
+
+def _feedback(problem: Problem, given: Result, whole: Result, lost: str) -> str:
+    """Show the parts that this call gave, under a title that speaks of the whole problem."""
+    code, scored = problem.code, catalogue.kind_of(problem.code) != "w"
+    right = all(part.status == CORRECT for part in given.parts.values()) and not given.unknown
+    blank = [
+        n for n, part in whole.parts.items() if part.status == NOT_ATTEMPTED and part.max_marks
+    ]
+    state = f"{whole.score} of {whole.max_score} marks"
+    if not given.parts and not given.unknown:
+        state = "not answered here"
+        footer = f'Replace each ... and run this cell again. For a start, run hint("{code}").'
+    elif not right:
+        state = state if scored else "not right yet"
+        footer = (
+            f'Stuck? In a new cell, run hint("{code}") or, as a last resort, solution("{code}").'
+        )
+    elif not scored:
+        state, footer = "correct", ""
+    elif blank:
+        state, footer = "right so far", f"Still to answer: {', '.join(blank)}."
+    else:
+        footer = ""
+    offer = (
+        f"<details{'' if given.parts else ' open'}><summary>Your record has an earlier answer. "
+        f"Copy it into the cell to have it back.</summary><pre>{escape(lost)}</pre></details>"
+    )
+    return result_html(f"Problem {code}: {state}", given, text(footer) + offer * bool(lost))
 
 
 def hint(problem_id: str) -> None:
     """Show one more hint each time this is run."""
-    if _session.paper:
-        return _session.paper.withhold("Hints")
+    if paper := _paper_for(problem_id):
+        return paper.withhold("Hints")
     problem = catalogue.find(problem_id)
     steps = problem.hint_steps()
     count = _session.hints_shown[problem.code] = min(
         _session.hints_shown[problem.code] + 1, len(steps)
     )
     lines = [f"{place}. {step}" for place, step in enumerate(steps[:count], 1)]
-    more = "Run this again for another." if count < len(steps) else "That was the last hint."
+    more = "Run this again for another." if count < len(steps) else "There are no more hints."
     markdown = "\n".join([*lines, "", f"*{more}*"])
-    return emit(
-        markdown, panel(f"Hint {count} of {len(steps)} for {problem.code}", prose(markdown))
-    )
+    title = f"Hint {count} of {len(steps)} for {problem.code}"
+    return emit(for_terminal(markdown), panel(title, prose(markdown)))
 
 
 def solution(problem_id: str) -> None:
     """Show the worked solution or, for a written answer, the rubric and a model answer."""
-    if _session.paper:
-        return _session.paper.withhold("Solutions")
-    problem = catalogue.find(problem_id)
+    if paper := _paper_for(problem_id):
+        return paper.withhold("Solutions")
+    problem, record = catalogue.find(problem_id), _record()
+    record.attempt(problem, mark(problem, {}).parts, final=True)
+    record.saw_solution(problem)
     markdown = worked_solution(problem)
-    current_record(anywhere=in_notebook()).saw_solution(problem)
-    return emit(markdown, panel(f"Solution to {problem.code}", prose(markdown), BLUE))
+    return emit(for_terminal(markdown), panel(f"Solution to {problem.code}", prose(markdown), BLUE))
+
+
+def self_mark(problem_id: str) -> None:
+    """Offer a written answer's rubric, for ticking the points that your answer makes."""
+    if paper := _paper_for(problem_id):
+        return paper.withhold("Rubrics")
+    problem = catalogue.find(problem_id)
+    if not problem.sheet.written:
+        raise MissmarkError(f"Problem {problem.id} has no written part. Use answer() for it.")
+    return show_form(RubricForm(_record(), problem))
 
 
 def score(lesson: int) -> None:
-    """Show the lesson's marks, from the answers run since the kernel started."""
-    scores = Scores(catalogue.lesson(lesson).exercises, _session.results)
+    """Show the lesson's marks, from the latest answers in your record."""
+    if _session.paper:
+        return _session.paper.review()
+    exercises, record = catalogue.lesson(lesson).exercises, _record()
+    results = {problem.id: answered.latest(record, problem) for problem in exercises}
+    ticked = {each.id: self_marks(record, each) for each in exercises if each.sheet.written}
+    scores = Scores(exercises, results, ticked)
     emit(str(scores), scores.html())
+    if os.environ.get("NBGRADER_VALIDATING") and scores.score < scores.max_score:
+        raise MissmarkError(f"Some answers are missing or wrong.\n{scores}")
+    return _tell_news(record)
+
+
+def data(problem_id: str, name: str = "") -> "DataFrame":
+    """Load a problem's data table, in your own numbers. `name` picks among several."""
+    paper = _paper_for(problem_id)
+    if paper and paper.lacks_id:
+        raise MissmarkError("Your data depend on your student id. Type it in, and run its cell.")
+    sheet = (
+        paper.sheet(problem_id)
+        if paper
+        else (drilled.get(problem_id) or catalogue.find(problem_id)).sheet
+    )
+    return sheet.frame(name)
 
 
 def open_paper(packed_pool: str) -> Paper:
@@ -125,9 +205,10 @@ def use_grader_inputs(inputs: dict[str, Inputs]) -> None:
 
 def _warm_up() -> None:
     """Pay for lazy imports and the grammar in a lesson's first cell, not at its first answer."""
-    mark(catalogue.find("1.w1"), {"rmse": "sqrt(6)"})
+    result_html("", mark(catalogue.find("1.w1"), {"rmse": "sqrt(6)"}))
     mark(catalogue.find("1.d1"), {"mse": "m + v"})
     scheduler()
 
 
 _warm_up()
+mishaps.watch()

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, wraps
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -17,7 +18,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
     "#56B4E9",
 )
 GREY, INK = "#8C8C8C", "#222222"
-DPI = 96
+DPI, COLOURS = 96, 96
 
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler('color', {[BLUE, ORANGE, GREEN, RED, PURPLE, SKY]})",
@@ -40,8 +41,17 @@ class Picture:
     png: bytes
     description: str
 
+    @property
+    def encoded(self) -> str:
+        return b64encode(self.png).decode("ascii")
+
+    @property
+    def html(self) -> str:
+        return f'<img src="data:image/png;base64,{self.encoded}" alt="{escape(self.description)}">'
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data = {"image/png": b64encode(self.png).decode("ascii"), "text/plain": self.description}
+        """Give HTML as well as the image, as JupyterLab shows an image without its description."""
+        data = {"text/html": self.html, "image/png": self.encoded, "text/plain": self.description}
         return data, {"image/png": {"alt": self.description}}
 
 
@@ -61,31 +71,32 @@ def picture(
                 figure = Figure(figsize=size, dpi=DPI, layout="constrained")
                 draw(figure.subplots(rows, columns), *arguments, **named)
                 figure.savefig(png, format="png")
-            return Picture(png.getvalue(), description)
+            return Picture(_compact(png), description)
 
         return drawn
 
     return decorate
 
 
+def _compact(png: BytesIO) -> bytes:
+    """Reduce a picture to a palette, and so to a third of its size."""
+    from PIL import Image
+
+    compact = BytesIO()
+    Image.open(png).convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE).save(
+        compact, "png"
+    )
+    return compact.getvalue()
+
+
 def explore(draw: Callable[[Any], Picture], label: str, values: Iterable[Any], start: Any) -> None:
-    """A slider over a picture. The picture is an ordinary output, so it shows without widgets."""
-    from IPython.display import display
-    from ipywidgets import Layout, SelectionSlider
+    """Show a slider over a picture. Where no kernel is running, the picture at `start` shows."""
+    from missmark.study.forms.slider_form import SliderForm
+    from missmark.study.forms.widget import show_form
 
     drawn = cache(draw)
-    slider = SelectionSlider(
-        options=list(values),
-        value=start,
-        description=label,
-        continuous_update=False,
-        style={"description_width": "initial"},
-        layout=Layout(width="40em", max_width="100%"),
-    )
-    fallback = f"{label}: {start}. Run this cell in JupyterLab for a slider."
-    display(slider._repr_mimebundle_() | {"text/plain": fallback}, raw=True)
-    shown = display(drawn(start), display_id=True)
-    slider.observe(lambda change: shown.update(drawn(change.new)), "value")
+    form = SliderForm(lambda value: drawn(value).html, label, list(values), start)
+    show_form(form, {"image/png": drawn(start).encoded})
 
 
 def headline(panel: Any, finding: str) -> None:

@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.problem import Problem
 from missmark.problems.variants import variant
+from missmark.study.practice.habits import habits, would_show
 from missmark.study.practice.record import Record
 
 REVIEW, EVERYTHING = "review", "all"
@@ -33,24 +33,27 @@ def topics() -> dict[str, str]:
     return found
 
 
-def families_in(topic: str) -> list[Problem]:
-    if topic not in topics():
-        raise MissmarkError(
-            f"There is no topic {topic!r}. Give a problem's id or code, or one of: "
-            f"{', '.join(topics())}."
-        )
-    return [
-        family
-        for family in catalogue.families()
-        if topic in (REVIEW, EVERYTHING, family.skill, family.id.split(".")[0])
-    ]
+def named_problem(topic: str) -> Problem | None:
+    """The problem or variant that this names, or None if it is one of `topics`."""
+    if topic.lower() in topics():
+        return None
+    if "." in topic or any(topic.startswith(each.id) for each in catalogue.shared()):
+        return catalogue.find(topic)
+    raise MissmarkError(
+        f"There is no topic {topic!r}. Give a lesson's number, a problem's id such as 4.c1, a code "
+        "such as 4.c1-5071, or a name that `missmark drill --list` shows."
+    )
 
 
 def next_question(topic: str, record: Record, rng: Random, last: Problem | None) -> Question:
-    """`topic` is a key of `topics`, or a problem's id for more of that one."""
-    if "." in topic:
-        return Question(variant(catalogue.find(topic), rng.choice(SEEDS)))
-    families = families_in(topic)
+    """Draw a question on a key of `topics`, or a variant of the problem with this id."""
+    if problem := named_problem(topic):
+        return Question(variant(problem, rng.choice(SEEDS)))
+    families = [
+        family
+        for family in (*catalogue.families(), *catalogue.shared())
+        if topic in (REVIEW, EVERYTHING, family.skill, family.id.split(".")[0])
+    ]
     families = [each for each in families if not last or each.id != last.family] or families
     if topic == REVIEW:
         return _review(families, record, rng)
@@ -58,48 +61,25 @@ def next_question(topic: str, record: Record, rng: Random, last: Problem | None)
 
 
 def _review(families: list[Problem], record: Record, rng: Random) -> Question:
-    """What is due, then what tests a recurring mistake, then what is new, then what is due next."""
-    due, habits, now = record.due_times(), record.recurring_mistakes(), time.time()
+    """Take what is due, then what tests a habit, then what is new, then what is due next."""
+    due, now = record.due_times(), time.time()
+    tests = {id: habit for habit in reversed(habits(record)) for id in habit.families}
 
-    def habit_in(family: Problem) -> str:
-        return next((name for name, _ in habits.most_common() if name in _testable(family)), "")
+    def need(family: Problem) -> int:
+        return tests[family.id].questions if family.id in tests else 0
 
-    overdue = sorted((f for f in families if due.get(f.id, now) < now), key=lambda f: due[f.id])
-    testing = [family for family in families if habit_in(family)]
-    unseen = [family for family in families if family.id not in due]
-    if overdue:
-        family, reason = max(overdue, key=lambda f: habits[habit_in(f)]), "Due for review."
-    # Not every time, or a few old slips would keep new material out of reach.
-    elif testing and (not unseen or rng.random() < 0.7):
-        family, reason = rng.choices(testing, [habits[habit_in(f)] ** 2 for f in testing])[0], ""
-    elif unseen:
+    if overdue := [f for f in families if due.get(f.id, now) < now]:
+        family, reason = max(overdue, key=lambda f: (need(f), -due[f.id])), "Due for review."
+    elif testing := [f for f in families if need(f)]:
+        family, reason = rng.choices(testing, [need(f) ** 2 for f in testing])[0], ""
+    elif unseen := [f for f in families if f.id not in due]:
         family, reason = unseen[0], "New to you."
     else:
         family, reason = min(families, key=lambda f: due[f.id]), "Nothing is due; this is next."
-    habit = habit_in(family)
     for _ in range(TRIES):
         problem = variant(family, rng.choice(SEEDS))
-        if not habit:
+        if family.id not in tests:
             break
-        if habit in exposed_by(problem):
+        if would_show(tests[family.id].mistake, problem):
             return Question(problem, f"{reason} It tests a mistake you have made lately.".strip())
     return Question(problem, reason)
-
-
-def exposed_by(problem: Problem) -> set[str]:
-    """The mistakes that would cost a mark in this variant."""
-    names: set[str] = set()
-    for name, wrong_values in problem.wrong_values.items():
-        part, key = problem.parts[name], getattr(problem, name)
-        if part.marks:
-            names |= {mistake for mistake, wrong in wrong_values.items() if wrong != key}
-            names |= {each.mistake for each in part.options if each.mistake and each.tag != key}
-    return names
-
-
-@cache
-def _testable(family: Problem) -> set[str]:
-    """The mistakes that some variant may expose."""
-    parts = family.parts.values()
-    in_options = {option.mistake for part in parts for option in part.options if option.mistake}
-    return in_options.union(*(part.mistakes for part in parts))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
+from string import ascii_lowercase
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
@@ -10,11 +11,10 @@ from missmark.problems.marking import mark
 from missmark.problems.problem import Problem
 from missmark.problems.results import Result
 from missmark.problems.sheet import Prompt
-from missmark.problems.solution import worked_solution
-from missmark.study.practice.choosing import Question, next_question
+from missmark.study.practice.choosing import Question, named_problem, next_question
 from missmark.study.practice.record import Record
 
-TYPED = ("number", "list", "formula", "choice")
+drilled: dict[str, Problem] = {}  # the question on show, by id, whose tables `data` then gives
 
 
 class Drill:
@@ -24,26 +24,33 @@ class Drill:
         """`topic` may also be a variant's code, which comes first and is followed by its like."""
         self.record, self.rng = record, rng or Random()
         self._last: Problem | None = None
+        self.named: str | None = None  # the code of the variant that was asked for, if one was
         self.go_to(topic)
 
     def go_to(self, topic: str) -> None:
-        topic = topic.strip().lower()
-        if "." in topic:
-            problem = catalogue.find(topic)
-            if not _asked(problem):
-                raise MissmarkError(f"Problem {problem.id} is answered in its lesson, not here.")
-            self.topic = problem.id
-            if problem.seed is not None or not problem.varies:
-                return self._ask(Question(problem))
-        question = next_question(topic, self.record, self.rng, self._last)
-        self.topic = topic
-        return self._ask(question)
+        problem = named_problem(topic.strip())
+        if problem and not _asked(problem):
+            raise MissmarkError(f"Problem {problem.id} is answered in its lesson, not here.")
+        self.topic = problem.id if problem else topic.strip().lower()
+        if problem and (problem.seed is not None or not problem.varies):
+            self.named = problem.code
+            self._ask(Question(problem))
+        else:
+            self._ask(next_question(self.topic, self.record, self.rng, self._last))
 
     def advance(self) -> None:
         self.go_to(self.topic)
 
+    def resume(self, topic: str, code: str, hints_shown: int) -> None:
+        """Go back to a question that was left."""
+        named_problem(topic)  # which refuses a topic that has gone
+        self._ask(Question(catalogue.find(code), "You left off here."))
+        self.topic, self.hints_shown = topic, hints_shown
+
     def _ask(self, question: Question) -> None:
         self.question, self._last, self.hints_shown = question, question.problem, 0
+        drilled.clear()
+        drilled[self.problem.id] = self.problem
 
     @property
     def problem(self) -> Problem:
@@ -53,23 +60,36 @@ class Drill:
     def prompts(self) -> list[Prompt]:
         return _asked(self.problem)
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """What the screen calls each part."""
+        lettered = zip(self.prompts, ascii_lowercase, strict=False)
+        return {prompt.name: f"({letter})" for prompt, letter in lettered}
+
     def check(self, typed: Mapping[str, str]) -> Result:
-        result = mark(self.problem, {name: text for name, text in typed.items() if text.strip()})
+        given = {name: text for name, text in typed.items() if text.strip()}
+        result = mark(self.problem, given, labels=self.labels)
         return replace(result, parts={each.name: result.parts[each.name] for each in self.prompts})
 
     def remember(self, result: Result) -> None:
-        """Apart from `check`, so that feedback never waits for the disk."""
         self.record.attempt(self.problem, result.parts, hinted=self.hints_shown > 0)
 
     def hints(self) -> list[str]:
-        """One more than last time."""
+        """Give one more hint than last time."""
         self.hints_shown += 1
         return self.problem.hint_steps()[: self.hints_shown]
 
     def solution(self) -> str:
-        self.record.saw_solution(self.problem)
-        return worked_solution(self.problem)
+        """Give up on what is unanswered, and give the working as Markdown."""
+        problem, labels = self.problem, self.labels
+        self.record.attempt(problem, self.check({}).parts, final=True)
+        self.record.saw_solution(problem)
+        return "\n\n".join(
+            f"**{labels[name]}** {step}" if name in labels else step
+            for name, part in problem.parts.items()
+            if part.typed and (step := part.solution(problem))
+        )
 
 
 def _asked(problem: Problem) -> list[Prompt]:
-    return [prompt for prompt in problem.sheet.prompts if prompt.marks and prompt.kind in TYPED]
+    return [prompt for prompt in problem.sheet.prompts if prompt.marks and prompt.typed]

@@ -6,16 +6,19 @@ from html import escape
 
 from missmark.problems import catalogue
 from missmark.problems.catalogue import Mistake, Skill
+from missmark.problems.markup import message_html
 from missmark.study.feedback import BLUE, ORANGE, QUIET, panel, skill_link, text
+from missmark.study.practice.habits import habits
 from missmark.study.practice.record import Record
 
-WINDOW = 12  # attempts
-FADE = 0.8  # the weight of each attempt against the one after it
+WINDOW = 12  # questions
+FADE = 0.8  # the weight of each question against the one after it
 SECURE_SHARE, SECURE_QUESTIONS = 0.85, 3
 BAR = 20  # characters
 MEANING = (
-    "Each bar is your share of the marks on recent first tries, made before seeing the solution. "
-    "It describes your practice here and predicts no exam result."
+    "Each bar is your share of the marks on recent questions. Only a part's first try earns them, "
+    "and a part left blank or given up earns none. It describes your practice here "
+    "and predicts no exam result."
 )
 
 
@@ -50,8 +53,7 @@ class Progress:
     def __init__(self, record: Record) -> None:
         self.skills = [_mastery(record, skill) for skill in catalogue.skills().values()]
         self.habits: list[tuple[Mistake, int]] = [
-            (catalogue.mistake(name), count)
-            for name, count in record.recurring_mistakes().most_common(5)
+            (catalogue.mistake(habit.mistake), habit.questions) for habit in habits(record)[:5]
         ]
         due = record.due_times()
         self.due = sum(
@@ -97,7 +99,7 @@ class Progress:
             for heading, skills in self._by_lesson().items()
         )
         habits = "".join(
-            f"<li><b>{text(m.title)}</b>, in {n} recent questions. {text(m.advice)} "
+            f"<li><b>{text(m.title)}</b>, in {n} recent questions. {message_html(m.advice)} "
             f"{skill_link(m.skill)}</li>"
             for m, n in self.habits
         )

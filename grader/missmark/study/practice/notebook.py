@@ -1,28 +1,39 @@
 """What the practice notebook calls."""
 
+import gc
+
+from missmark.study import mishaps
+from missmark.study.forms.drill_form import DrillForm
+from missmark.study.forms.exam_form import ExamForm
+from missmark.study.forms.widget import show_form
 from missmark.study.output import emit
 from missmark.study.practice.choosing import REVIEW
 from missmark.study.practice.drill import Drill
-from missmark.study.practice.drill_form import DrillForm
-from missmark.study.practice.exam_form import ExamForm
-from missmark.study.practice.fields import show_form
 from missmark.study.practice.mastery import Progress
 from missmark.study.practice.record import current_record
 
 
 def drill(topic: str | int = REVIEW) -> None:
     """Practise on fresh variants. `topic` is a lesson, a skill, a problem's id or a code."""
-    form = DrillForm(Drill(current_record(), str(topic)))
-    show_form(form.widget, "Run this cell in JupyterLab, or `missmark drill` in a terminal.")
+    show_form(DrillForm(Drill(current_record(), str(topic))))
+    gc.collect()  # loading the bank makes a full pass due: better now than between questions
 
 
-def exam(minutes: float | None = None) -> None:
-    """Sit a mock exam, or return to the last one. `minutes` replaces a new paper's own time."""
-    form = ExamForm(current_record(), minutes)
-    show_form(form.widget, "Run this cell in JupyterLab, or `missmark exam` in a terminal.")
+def exam(paper: str | float | None = None, minutes: float | str | None = None) -> None:
+    """Sit a mock exam, or return to the last one.
+
+    `paper` is a style, such as "rating", or a paper's code. `minutes` replaces its own time, and
+    so does a number given alone.
+    """
+    if paper is not None and not str(paper).strip()[:1].isalpha():
+        paper, minutes = None, paper if minutes is None else minutes
+    show_form(ExamForm(current_record(), str(paper or ""), minutes))
 
 
 def progress() -> None:
     """Show mastery by skill, recurring mistakes and what to do next."""
     found = Progress(current_record())
     emit(str(found), found.html())
+
+
+mishaps.watch()

@@ -3,24 +3,62 @@
 import json
 import os
 import sqlite3
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from missmark.problems import catalogue
 from missmark.problems.problem import Problem
 from missmark.problems.results import CORRECT, INCORRECT, PartResult
+from missmark.study.practice.schema import write_notes
 from missmark.study.practice.store import Store
 from missmark.study.workbook import workbook_around
 
 FILE = "missmark-progress.sqlite"
-RECENT = 150  # attempts, over which a mistake counts as recurring
+RECENT = 150  # questions, over which a mistake counts as recurring
+
+
+class Tried(NamedTuple):
+    """One question in the record."""
+
+    family: str
+    mistakes: set[str]
+    perfect: bool
 
 
 class Record(Store):
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(path)
+        # Notes are held here too, so that the student keeps them while the file is out of reach.
+        self._notes: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._unsaved: dict[str, dict[str, Any]] = defaultdict(dict)
+
+    def notes(self, page: str) -> dict[str, Any]:
+        """The latest value of each field of a page, whichever kernel wrote it."""
+        with self._lock:
+            if self.saved:
+                self._unsaved.clear()
+            rows = self.read("SELECT field, value FROM notes WHERE page = ? ORDER BY time", page)
+            self._notes[page] |= {field: json.loads(value) for field, value in rows}
+            return self._notes[page] | self._unsaved[page]
+
+    def note(self, page: str, values: Mapping[str, Any], when: float | None = None) -> None:
+        """Set some of a page's fields to values that JSON can hold."""
+        with self._lock:
+            known, when = self.notes(page), when or time.time()
+            if new := {name: value for name, value in values.items() if known.get(name) != value}:
+                self._notes[page] |= new
+                self._unsaved[page] |= new
+                self.write(lambda db: write_notes(db, page, new, when))
+
+    def noted_since(self, page: str, field: str, when: float) -> bool:
+        query = "SELECT 1 FROM notes WHERE page = ? AND field = ? AND time > ?"
+        return bool(self.read(query, page, field, when))
+
     def attempt(
         self,
         problem: Problem,
@@ -28,63 +66,67 @@ class Record(Store):
         *,
         skill: str = "",
         hinted: bool = False,
+        final: bool = False,
         now: datetime | None = None,
     ) -> None:
-        """Only a part's first try, made before seeing the solution, is evidence of mastery."""
+        """Log new answers to a question. `final` counts the question even if it is wholly blank.
+
+        A question's first row holds its evidence of mastery: all its marks, and those earned by
+        each part's first try before the solution was seen. Later tries only add to the latter.
+        """
         when = now or datetime.now(UTC)
         tried = {name: part for name, part in parts.items() if part.status in (CORRECT, INCORRECT)}
-        solved_in_the_lesson = problem.seed is None and catalogue.kind_of(problem.id) == "w"
+        worth = sum(part.max_marks for part in parts.values())
+        solved_in_the_lesson = catalogue.kind_of(problem.code) == "w"
 
         def change(db: sqlite3.Connection) -> None:
-            rows = db.execute("SELECT answers FROM attempts WHERE code = ?", [problem.code])
-            earlier = [json.loads(answers) for (answers,) in rows]
+            rows = db.execute(
+                "SELECT id, earned, tested, answers FROM attempts "
+                "WHERE code = ? AND ? IN ('', skill) ORDER BY id",
+                [problem.code, skill],
+            ).fetchall()
+            earlier = [json.loads(answers) for *_, answers in rows]
             new = {
                 name: part
                 for name, part in tried.items()
                 if not any(answers.get(name) == [part.given, part.status] for answers in earlier)
             }
-            if not new:
-                return
             seen = db.execute("SELECT 1 FROM solutions_seen WHERE code = ?", [problem.code])
             unaided = not (solved_in_the_lesson or seen.fetchone())
-            first = [
-                p for name, p in new.items() if unaided and all(name not in e for e in earlier)
-            ]
-            earned, tested = sum(p.marks for p in first), sum(p.max_marks for p in first)
+            if not new and (rows or not unaided):
+                return
             answers = {name: [part.given, part.status] for name, part in new.items()}
             mistakes = sorted({name for part in new.values() for name in part.mistakes})
-            db.execute(
-                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            added = db.execute(
+                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, 0)",
                 [when.timestamp(), problem.code, problem.family, skill or problem.skill]
-                + [json.dumps(answers), json.dumps(mistakes), earned, tested],
+                + [json.dumps(answers), json.dumps(mistakes)],
             )
-            if tested:
-                _reschedule(db, problem.family, earned / tested, hinted, when)
+            first, earned, tested, _ = rows[0] if rows else (added.lastrowid, 0, worth, None)
+            gained = sum(p.marks for name, p in new.items() if all(name not in e for e in earlier))
+            if unaided and tested and (gained or not rows):
+                earned += gained
+                update = "UPDATE attempts SET earned = ?, tested = ? WHERE id = ?"
+                db.execute(update, [earned, tested, first])
+                _reschedule(db, problem, earned >= tested, hinted, when, again=bool(rows))
 
-        if tried:
+        if tried or (final and worth):
             self.write(change)
 
     def saw_solution(self, problem: Problem) -> None:
-        """Giving up before a first try brings the problem back soon, as a wrong answer would."""
-        when = datetime.now(UTC)
-
-        def change(db: sqlite3.Connection) -> None:
-            added = db.execute("INSERT OR IGNORE INTO solutions_seen VALUES (?)", [problem.code])
-            tried = db.execute("SELECT 1 FROM attempts WHERE code = ?", [problem.code]).fetchone()
-            if added.rowcount and not tried:
-                _reschedule(db, problem.family, 0, False, when)
-
-        self.write(change)
+        """Stop later answers to this question from counting."""
+        insert = "INSERT OR IGNORE INTO solutions_seen VALUES (?)"
+        self.write(lambda db: db.execute(insert, [problem.code]))
 
     def due_times(self) -> dict[str, float]:
         """By family, as Unix times."""
         return dict(self.read("SELECT family, due FROM cards"))
 
     def attempt_count(self) -> int:
-        return sum(count for (count,) in self.read("SELECT count(*) FROM attempts"))
+        return sum(count for (count,) in self.read("SELECT count(DISTINCT code) FROM attempts"))
 
     def latest_tests(self, skill: str, limit: int) -> list[tuple[str, int, int]]:
-        """(code, marks earned, marks tested) for unaided first tries, newest first."""
+        """(code, marks earned, marks tested) for questions tried unaided, newest first."""
         return self.read(
             "SELECT code, earned, tested FROM attempts WHERE skill = ? AND tested > 0 "
             "ORDER BY id DESC LIMIT ?",
@@ -92,11 +134,23 @@ class Record(Store):
             limit,
         )
 
+    def recent_questions(self) -> list[Tried]:
+        """The last RECENT questions, oldest first."""
+        rows = self.read(
+            "SELECT code, family, mistakes, tested > 0 AND earned >= tested FROM attempts "
+            "WHERE id > coalesce("
+            "(SELECT id FROM attempts WHERE tested > 0 ORDER BY id DESC LIMIT 1 OFFSET ?), 0)",
+            RECENT,
+        )
+        found: dict[str, Tried] = {}
+        for code, family, mistakes, perfect in rows:
+            tried = found.setdefault(code, Tried(family, set(), bool(perfect)))
+            tried.mistakes.update(json.loads(mistakes))
+        return list(found.values())
+
     def recurring_mistakes(self) -> Counter[str]:
         """Mistakes made lately in two questions or more, and in how many."""
-        rows = self.read("SELECT code, mistakes FROM attempts ORDER BY id DESC LIMIT ?", RECENT)
-        made = {(code, name) for code, names in rows for name in json.loads(names)}
-        counts = Counter(name for _, name in sorted(made))
+        counts = Counter(name for each in self.recent_questions() for name in sorted(each.mistakes))
         return Counter({name: count for name, count in counts.items() if count > 1})
 
 
@@ -109,16 +163,28 @@ def scheduler() -> Any:
 
 
 def _reschedule(
-    db: sqlite3.Connection, family: str, share: float, hinted: bool, when: datetime
+    db: sqlite3.Connection,
+    problem: Problem,
+    perfect: bool,
+    hinted: bool,
+    when: datetime,
+    *,
+    again: bool,
 ) -> None:
+    """Review the family's card. A question that is rated `again` replaces its earlier rating."""
     from fsrs import Card, Rating
 
-    row = db.execute("SELECT card FROM cards WHERE family = ?", [family]).fetchone()
-    card = Card.from_dict(json.loads(row[0])) if row else Card(card_id=0, due=when)
-    rating = Rating.Again if share < 1 else Rating.Hard if hinted else Rating.Good
-    card, _ = scheduler().review_card(card, rating, when)
-    stored = [family, card.due.timestamp(), json.dumps(card.to_dict())]
-    db.execute("INSERT OR REPLACE INTO cards VALUES (?, ?, ?)", stored)
+    row = db.execute("SELECT card FROM cards WHERE family = ?", [problem.family]).fetchone()
+    before: Any = json.loads(row[0]) if row else Card(card_id=0, due=when).to_dict()
+    question, earlier = before.pop("rated", (None, None))
+    if again and question != problem.code:
+        return  # a later question has had its say
+    before = earlier if again else before
+    rating = Rating.Again if not perfect else Rating.Hard if hinted else Rating.Good
+    card, _ = scheduler().review_card(Card.from_dict(before), rating, when)
+    stored = json.dumps(card.to_dict() | {"rated": [problem.code, before]})
+    replace = "INSERT OR REPLACE INTO cards VALUES (?, ?, ?)"
+    db.execute(replace, [problem.family, card.due.timestamp(), stored])
 
 
 @cache
@@ -129,5 +195,5 @@ def record_at(path: Path | None) -> Record:
 def current_record(*, anywhere: bool = True) -> Record:
     """The record of the workbook we are in. Outside one it is kept here, if `anywhere` allows."""
     folder = workbook_around(Path.cwd()) or (Path.cwd() if anywhere else None)
-    recording = folder and not os.environ.get("MISSMARK_NO_RECORD")
+    recording = not any(map(os.environ.get, ["MISSMARK_NO_RECORD", "NBGRADER_EXECUTION"]))
     return record_at(folder / FILE if folder and recording else None)

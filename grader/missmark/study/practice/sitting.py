@@ -1,152 +1,187 @@
-"""One sitting of a mock exam. Every change is saved, so it survives a restart."""
+"""One sitting of a mock exam. It lives in the record, so every kernel sees the same one."""
 
-import json
 import math
-import sqlite3
 import time
-from dataclasses import asdict, dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Any
 
-from missmark.answers import Unreadable
+from missmark.errors import MissmarkError
 from missmark.problems.exact import from_json, to_json
 from missmark.problems.exams import Exam, Task, find_exam, styles
 from missmark.problems.marking import mark
-from missmark.problems.results import PartResult, Result
+from missmark.problems.results import UNREADABLE, PartResult, Result
 from missmark.problems.variants import variant
 from missmark.study.practice.choosing import SEEDS
 from missmark.study.practice.record import Record
+from missmark.study.practice.schema import (
+    HANDED_IN,
+    SITTINGS,
+    TICKED,
+    answers_page,
+    rubric_page,
+)
+
+MOST_MINUTES = 1440
 
 
 @dataclass
-class State:
+class Sitting:
+    record: Record
+    id: str
+    code: str
     started: float
     seconds: float
     givens: Any  # kept, so that an upgrade can't change the paper under its answers
-    answers: dict[str, str] = field(default_factory=dict)
-    handed_in: bool = False
-    rubric_met: dict[str, list[int]] = field(default_factory=dict)  # self-marked, by part
-
-
-class Sitting:
-    def __init__(self, record: Record, exam: Exam, state: State) -> None:
-        self.record, self.exam, self.state = record, exam, state
 
     @classmethod
-    def start(cls, record: Record, exam: Exam, minutes: float | None = None) -> "Sitting":
-        sitting = cls(
-            record, exam, State(time.time(), 60 * (minutes or exam.minutes), to_json(exam.given))
-        )
-        sitting._save()
+    def start(cls, record: Record, exam: Exam, minutes: object = None) -> "Sitting":
+        seconds, started = 60 * (minutes_allowed(minutes) or exam.minutes), time.time()
+        begun: dict[str, Any] = {"code": exam.code, "started": started, "seconds": seconds}
+        begun["givens"] = to_json(exam.given)
+        sitting = cls(record, f"{exam.code}@{started}", **begun)
+        record.note(SITTINGS, {sitting.id: begun})
         return sitting
 
     @classmethod
+    def all(cls, record: Record) -> list["Sitting"]:
+        """Every sitting, newest first."""
+        found = [cls(record, id, **begun) for id, begun in record.notes(SITTINGS).items()]
+        return sorted(found, key=lambda sitting: -sitting.started)
+
+    @classmethod
     def latest(cls, record: Record) -> "Sitting | None":
-        for code, state in record.read(
-            "SELECT code, state FROM exams ORDER BY started DESC LIMIT 1"
-        ):
-            saved, (style, seed) = State(**json.loads(state)), code.split("-")
-            return cls(record, type(styles()[style])(from_json(saved.givens), int(seed)), saved)
-        return None
+        return next(iter(cls.all(record)), None)
+
+    @cached_property
+    def exam(self) -> Exam:
+        style, seed = self.code.rsplit("-", 1)
+        return type(styles()[style])(from_json(self.givens), int(seed))
 
     @property
     def seconds_left(self) -> float:
-        return max(0.0, self.state.started + self.state.seconds - time.time())
+        return max(0.0, self.started + self.seconds - time.time())
 
     @property
     def clock(self) -> str:
         minutes = math.ceil(self.seconds_left / 60)
         return f"{minutes} minute{'s' * (minutes != 1)} left"
 
-    def is_over(self) -> bool:
-        """When time runs out, the paper is handed in as it stands."""
-        if not self.seconds_left:
-            self.hand_in()
-        return self.state.handed_in
+    @property
+    def handed_in(self) -> dict[str, Any] | None:
+        """The `answers` as they were handed in, and whether time had run out (`late`)."""
+        return self.record.notes(HANDED_IN).get(self.id)
 
-    def write(self, part: str, typed: str) -> None:
-        if not self.is_over():
-            self.state.answers[part] = typed
-            self._save(answered=part)
+    @property
+    def late(self) -> bool:
+        """Whether time ran out before the student handed in."""
+        handed_in = self.handed_in
+        return handed_in["late"] if handed_in else not self.seconds_left
+
+    @property
+    def answers(self) -> dict[str, str]:
+        handed_in = self.handed_in
+        return handed_in["answers"] if handed_in else self.record.notes(answers_page(self.id))
+
+    def is_over(self) -> bool:
+        """Whether the sitting has ended. When time has run out, this hands the paper in."""
+        if self.seconds_left:
+            return bool(self.handed_in)
+        self.hand_in()
+        return True
+
+    def write(self, part: str, typed: str, when: float | None = None) -> None:
+        """Keep an answer, if it was typed in time."""
+        when = when or time.time()
+        if when < self.started + self.seconds and not self.handed_in:
+            self.record.note(answers_page(self.id), {part: typed}, when)
 
     def outstanding(self) -> dict[str, str]:
         """Why each blank or unreadable part would earn nothing, with no word on what is right."""
-        found = {}
-        for prompt in self.exam.sheet.prompts:
-            typed = self.state.answers.get(prompt.name, "").strip()
-            try:
-                if not typed:
-                    found[prompt.name] = "Not answered."
-                elif prompt.kind != "written":
-                    prompt.format.read(typed)
-            except Unreadable as reason:
-                found[prompt.name] = str(reason)
+        found, answers = {}, self.answers
+        for name in (name for task in self.exam.tasks for name in task.parts):
+            prompt, typed = self.exam.prompts[name], answers.get(name, "").strip()
+            if not typed:
+                found[name] = "Not answered."
+            elif prompt.typed and (receipt := prompt.receipt(typed)).status == UNREADABLE:
+                found[name] = receipt.message
         return found
 
     def hand_in(self) -> None:
-        if self.state.handed_in:
+        if self.handed_in:
             return
-        self.state.handed_in = True
-        self._save()
-        for task in self.exam.tasks:
-            self.record.attempt(self.exam, self._marked_in(task), skill=task.skill)
-        self.record.saw_solution(self.exam)
+        self.record.trouble = ""
+        answers = self.answers
+        if not self.seconds_left and self.record.trouble:
+            return  # some of its answers may be in the file that can't be read just now
+        with self.record.together():
+            self.record.note(
+                HANDED_IN, {self.id: {"answers": answers, "late": not self.seconds_left}}
+            )
+            by_skill: dict[str, dict[str, PartResult]] = defaultdict(dict)
+            result = self.result
+            for task in self.exam.tasks:
+                by_skill[task.skill] |= _marked_in(task, result)
+            for skill, parts in by_skill.items():
+                # A paper that was opened and never begun says nothing of the student.
+                self.record.attempt(self.exam, parts, skill=skill, final=result.attempted)
+            self.record.saw_solution(self.exam)
 
-    @cached_property
+    @property
     def result(self) -> Result:
-        checked = {prompt.name for prompt in self.exam.sheet.checked}
-        answers = self.state.answers.items()
-        return mark(
-            self.exam, {name: text for name, text in answers if name in checked and text.strip()}
-        )
+        exam = self.exam
+        checked = {prompt.name for prompt in exam.sheet.checked}
+        given = {
+            name: text for name, text in self.answers.items() if name in checked and text.strip()
+        }
+        return mark(exam, given, labels={name: exam.label(name) for name in exam.parts})
 
-    def self_mark(self, part: str, lines_met: list[int]) -> None:
-        self.state.rubric_met[part] = lines_met
-        self._save()
+    def self_mark(self, part: str, lines_met: list[bool]) -> None:
+        ticks = {f"{part}/{line}": TICKED * met for line, met in enumerate(lines_met)}
+        self.record.note(rubric_page(self.id), ticks)
 
     def task_marks(self) -> list[tuple[Task, int, int]]:
         """Marks earned and possible, for each task that has checked parts."""
-        found = [(task, self._marked_in(task).values()) for task in self.exam.tasks]
+        result = self.result
+        found = [(task, _marked_in(task, result).values()) for task in self.exam.tasks]
         return [
             (task, sum(part.marks for part in parts), sum(part.max_marks for part in parts))
             for task, parts in found
             if parts
         ]
 
-    def _marked_in(self, task: Task) -> dict[str, PartResult]:
-        return {name: part for name, part in self.result.parts.items() if name in task.parts}
-
     def totals(self) -> list[str]:
         """Checked and self-marked parts, which are never added together."""
-        possible = sum(prompt.marks for prompt in self.exam.sheet.written)
-        met = sum(map(len, self.state.rubric_met.values()))
+        possible, result = sum(prompt.marks for prompt in self.exam.sheet.written), self.result
+        met = sum(map(bool, self.record.notes(rubric_page(self.id)).values()))
         return [
-            f"Checked parts: {self.result.score} of {self.result.max_score} marks.",
+            f"Checked parts: {result.score} of {result.max_score} marks.",
             f"Written parts, marked by you: {met} of {possible} marks.",
         ]
 
-    def _save(self, answered: str = "") -> None:
-        """Another kernel may have this sitting open, so its answers and handing in are kept."""
-        code, state = self.exam.code, self.state
-        typed = {answered: state.answers[answered]} if answered else {}
 
-        def change(db: sqlite3.Connection) -> None:
-            row = db.execute(
-                "SELECT state FROM exams WHERE code = ? AND started = ?", [code, state.started]
-            ).fetchone()
-            if row:
-                saved = State(**json.loads(row[0]))
-                state.answers = saved.answers | ({} if saved.handed_in else typed)
-                state.rubric_met = saved.rubric_met | state.rubric_met
-                state.handed_in |= saved.handed_in
-            stored = [code, state.started, json.dumps(asdict(state))]
-            db.execute("INSERT OR REPLACE INTO exams VALUES (?, ?, ?)", stored)
+def _marked_in(task: Task, result: Result) -> dict[str, PartResult]:
+    return {name: part for name, part in result.parts.items() if name in task.parts}
 
-        self.record.write(change)
+
+def minutes_allowed(given: object) -> float | None:
+    """Read a time allowed, or refuse it. None or blank text means the paper's own."""
+    if given is None or not str(given).strip():
+        return None
+    try:
+        minutes = float(str(given))
+    except ValueError:
+        minutes = math.nan
+    if not 0 < minutes <= MOST_MINUTES:
+        raise MissmarkError(
+            f"The time allowed can't be {given!r}. Give a number of minutes, up to {MOST_MINUTES}."
+        )
+    return minutes
 
 
 def paper(style_or_code: str) -> Exam:
     """The paper with this code, or a fresh one in this style."""
-    style = styles().get(style_or_code.lower())
+    style = styles().get(style_or_code.strip().lower())
     return variant(style, Random().choice(SEEDS)) if style else find_exam(style_or_code)

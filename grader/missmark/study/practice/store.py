@@ -3,6 +3,7 @@
 import atexit
 import os
 import sqlite3
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,21 +11,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-VERSION = 1
+from missmark.study.practice import schema
+
 LOCK_SECONDS = 0.2  # after which a write waits its turn in memory
 LAST_CHANCE_SECONDS = 2
-SCHEMA = {
-    "attempts": """(id INTEGER PRIMARY KEY, time REAL NOT NULL, code TEXT NOT NULL,
-        family TEXT NOT NULL, skill TEXT NOT NULL, answers TEXT NOT NULL, mistakes TEXT NOT NULL,
-        earned INTEGER NOT NULL, tested INTEGER NOT NULL)""",
-    "solutions_seen": "(code TEXT PRIMARY KEY)",
-    "cards": "(family TEXT PRIMARY KEY, due REAL NOT NULL, card TEXT NOT NULL)",
-    "exams": "(code TEXT PRIMARY KEY, started REAL NOT NULL, state TEXT NOT NULL)",
-}
-INDEXES = {
-    "attempts_by_code": "attempts (code)",
-    "tests_by_skill": "attempts (skill, id) WHERE tested > 0",
-}
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 Change = Callable[[sqlite3.Connection], object]
@@ -35,10 +25,18 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path  # None keeps no record
+        self.trouble = ""  # the latest, until somebody clears it
         self._waiting: deque[Change] = deque()
+        self._holding = False
+        self._lock = threading.RLock()  # a kernel serves its forms from another thread
         self._news: list[str] = []
         self._told: set[str] = set()
-        atexit.register(self._flush, LAST_CHANCE_SECONDS)
+        atexit.register(self.flush, LAST_CHANCE_SECONDS)
+
+    @property
+    def saved(self) -> bool:
+        """Whether every change so far is in the file."""
+        return bool(self.path) and not self._waiting
 
     def news(self) -> str:
         """What the student should know and hasn't yet been told."""
@@ -49,23 +47,39 @@ class Store:
 
     def read(self, query: str, *parameters: Any) -> list[Any]:
         if self.path and self.path.exists():
-            with self._guarded("read"), closing(self._connect()) as db:
-                return db.execute(query, parameters).fetchall() if self._version(db) else []
+            with self._lock, self._guarded("read"), closing(self._connect()) as db:
+                version = schema.version_of(db)
+                if 0 < version < schema.VERSION:
+                    _upgrade(db)
+                return db.execute(query, parameters).fetchall() if version else []
         return []
 
     def write(self, change: Change) -> None:
         """Apply the change whole, after any that could not be saved earlier."""
-        if not self.path:
-            return
-        self._waiting.append(change)
-        self._flush(LOCK_SECONDS)
+        if self.path:
+            with self.together():
+                self._waiting.append(change)
 
-    def _flush(self, patience: float) -> None:
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Save the changes made inside, and any that are waiting, in one transaction."""
+        with self._lock:
+            inner, self._holding = self._holding, True
+            try:
+                yield
+            finally:
+                self._holding = inner
+                if not inner:
+                    self.flush()
+
+    def flush(self, patience: float = LOCK_SECONDS) -> None:
+        """Try to save what is waiting."""
         if not self._waiting:
             return
         for _ in ("as it is", "once mended"):
             with self._guarded("saved") as outcome, closing(self._connect(patience)) as db:
-                self._begin(db)
+                db.execute("BEGIN IMMEDIATE")
+                schema.bring_up_to_date(db)
                 for waiting in self._waiting:
                     waiting(db)
                 db.execute("COMMIT")
@@ -75,21 +89,6 @@ class Store:
 
     def _connect(self, patience: float = LOCK_SECONDS) -> sqlite3.Connection:
         return sqlite3.connect(str(self.path), timeout=patience, isolation_level=None)
-
-    def _version(self, db: sqlite3.Connection) -> int:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
-            raise sqlite3.NotSupportedError("it is from a newer Missmark")
-        return int(version)
-
-    def _begin(self, db: sqlite3.Connection) -> None:
-        db.execute("BEGIN IMMEDIATE")
-        if not self._version(db):
-            for table, columns in SCHEMA.items():
-                db.execute(f"CREATE TABLE {table} {columns}")
-            for index, columns in INDEXES.items():
-                db.execute(f"CREATE INDEX {index} ON {columns}")
-            db.execute(f"PRAGMA user_version = {VERSION}")
 
     @contextmanager
     def _guarded(self, verb: str) -> Iterator[list[str]]:
@@ -104,26 +103,42 @@ class Store:
                 mended.append(self._mend())
                 self._news += mended
         except (sqlite3.Error, OSError, ValueError, LookupError, TypeError) as error:
-            self._news.append(f"Your progress in {self.path} can't be {verb} just now: {error}.")
+            self.trouble = f"Your progress in {self.path} can't be {verb} just now: {error}."
+            self._news.append(self.trouble)
 
     def _mend(self) -> str:
         """Keep the damaged file beside a new one that holds every row still legible in it."""
         assert self.path
         kept = self.path.with_suffix(f".damaged-{int(time.time())}-{os.getpid()}")
-        rescued = {table: _legible_rows(self.path, table) for table in SCHEMA}
+        rescued = {table: _legible_rows(self.path, table) for table in schema.TABLES}
+        old_exams = _legible_rows(self.path, "exams")
         self.path.rename(kept)
         with closing(self._connect()) as db:
-            self._begin(db)
+            db.execute("BEGIN IMMEDIATE")
+            schema.bring_up_to_date(db)
             for table, rows in rescued.items():
                 for row in rows:
                     db.execute(
                         f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row
                     )
+            schema.convert_version_1(db, old_exams)
             db.execute("COMMIT")
         return (
             f"Your progress file was damaged, and is kept as {kept.name}. "
             f"A new one holds the {len(rescued['attempts'])} attempts that could be read."
         )
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    """Upgrade the file or, if it can't be written, this connection's own copy of it."""
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        schema.bring_up_to_date(db)
+        db.execute("COMMIT")
+    except sqlite3.OperationalError:
+        db.rollback()
+        db.deserialize(db.serialize())
+        schema.bring_up_to_date(db)
 
 
 def _legible_rows(path: Path, table: str) -> list[Any]:

@@ -7,9 +7,10 @@ from rich.console import Console
 from rich.markdown import Markdown
 
 from missmark.problems import catalogue
+from missmark.problems.markup import for_terminal
 from missmark.problems.results import CORRECT, UNREADABLE, PartResult
 from missmark.problems.sheet import Prompt
-from missmark.problems.solution import part_solution, rubric
+from missmark.problems.solution import rubric
 from missmark.problems.text import fill
 from missmark.study.feedback import status_word
 from missmark.study.practice.drill import Drill
@@ -23,7 +24,7 @@ class Quit(Exception):
 
 
 def _show(markdown: str) -> None:
-    console.print(Markdown(markdown))
+    console.print(Markdown(for_terminal(markdown)))
 
 
 def _input(label: str = "> ") -> str:
@@ -34,6 +35,10 @@ def _input(label: str = "> ") -> str:
     if typed.lower() in ("quit", "exit"):
         raise Quit
     return typed
+
+
+def _agrees(question: str) -> bool:
+    return _input(f"{question} [y/N] ").lower().startswith("y")
 
 
 def _tell(part: PartResult) -> None:
@@ -65,7 +70,7 @@ def _drill_question(drill: Drill) -> None:
     _show(problem.sheet.statement)
     for prompt in drill.prompts:
         console.print()
-        _show(prompt.markdown())
+        _show(f"**{drill.labels[prompt.name]}** {prompt.markdown()}")
         while line := _input():
             if line.lower() == "skip":
                 return
@@ -73,7 +78,7 @@ def _drill_question(drill: Drill) -> None:
                 _show(drill.solution())
                 return
             if line.lower() == "hint":
-                _show(drill.hints()[-1])
+                _show("".join(drill.hints()[-1:]) or "This problem has no hints.")
                 continue
             result = drill.check(typed | {prompt.name: line})
             outcome = result.parts[prompt.name]
@@ -85,9 +90,7 @@ def _drill_question(drill: Drill) -> None:
                 break
     result = drill.check(typed)
     console.print(f"\n{result.score} of {result.max_score} marks.", style="bold")
-    if result.score < result.max_score and _input("See the solution? [y/N] ").lower().startswith(
-        "y"
-    ):
+    if result.score < result.max_score and _agrees("See the solution?"):
         _show(drill.solution())
 
 
@@ -127,7 +130,7 @@ def _sit(sitting: Sitting) -> None:
 def _answer(sitting: Sitting, prompt: Prompt) -> None:
     console.print()
     _show(f"**{sitting.exam.label(prompt.name)}** {prompt.markdown(marks=True)}")
-    if earlier := sitting.state.answers.get(prompt.name):
+    if earlier := sitting.answers.get(prompt.name):
         console.print(f"Your answer so far: {earlier}")
     if typed := _input(f"[{sitting.clock}] > "):
         sitting.write(prompt.name, typed)
@@ -135,12 +138,12 @@ def _answer(sitting: Sitting, prompt: Prompt) -> None:
 
 def _go_over(sitting: Sitting) -> None:
     exam = sitting.exam
-    console.rule("Your marks" if sitting.seconds_left else "Time is up")
+    console.rule("Time is up" if sitting.late else "Your marks")
     for name, outcome in sitting.result.parts.items():
         console.print(f"{exam.label(name)} {outcome.given}", end="  ")
         _tell(outcome)
         if outcome.status != CORRECT:
-            _show(part_solution(exam, exam.parts[name]))
+            _show(exam.parts[name].solution(exam))
             console.print()
     for task, earned, possible in sitting.task_marks():
         skill = catalogue.skills()[task.skill]
@@ -149,10 +152,9 @@ def _go_over(sitting: Sitting) -> None:
     console.print(sitting.totals()[0], style="bold")
     for prompt in exam.sheet.written:
         part = exam.parts[prompt.name]
-        if typed := sitting.state.answers.get(prompt.name):
+        if typed := sitting.answers.get(prompt.name):
             console.print(f"\n{exam.label(prompt.name)} You wrote: {typed}")
             _show(f"**A model answer.** {fill(part.working, exam)}")
-            lines = enumerate(rubric(exam, part))
-            met = [at for at, line in lines if _input(f"{line} [y/N] ").lower().startswith("y")]
+            met = [_agrees(for_terminal(line)) for line in rubric(exam, part)]
             sitting.self_mark(prompt.name, met)
     console.print(sitting.totals()[1], style="bold")

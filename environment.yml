@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11
-  - ipywidgets >=8.1
+  - anywidget >=0.9.13
   - jupyterlab >=4.2
   - jupytext >=1.16
   - matplotlib-base >=3.8

@@ -1,8 +1,7 @@
 """The instructor's commands, whole, on a simulated class.
 
-The class is really graded, which is not timed here and takes most of the run. The peers are
-nbgrader's own commands on the same course. Its feedback is timed on two samples, and its time for
-the class is the line through them.
+The peers are stock nbgrader's own commands on the same course. Its feedback is timed on two
+samples, and its time for the class is the line through them.
 """
 
 import argparse
@@ -20,7 +19,8 @@ from pathlib import Path
 
 from missmark.course.demo import classroom
 from missmark.course.demo.cycle import NAME, PROBLEMS, mark_written
-from missmark.course.grading.config import open_course
+from missmark.course.ledger.ledger import read
+from missmark.course.ledger.opening import open_course
 
 DUE = datetime(2026, 3, 6, 17)
 LIMITS = {"assign": 15, "collect": 15, "report": 15, "export": 15, "feedback": 60}  # at 1,000
@@ -61,15 +61,16 @@ def measure(root: Path, count: int) -> tuple[dict[str, Run], dict[str, float]]:
     ours = {"init": run(root, "missmark", "init", ".", "--roster", str(roster))}
     terms = ["--due", str(DUE), "--timezone", "UTC", "--late-policy", classroom.LATE_POLICY]
     ours["assign"] = run(root, "missmark", "assign", NAME, "--problems", ",".join(PROBLEMS), *terms)
-    room = classroom.Classroom(root, root / f"release/{NAME}/{NAME}.ipynb", DUE)
+    room = classroom.Classroom(read(open_course(root), NAME))
     simulated = room.sit(students)
     download = room.download(simulated, root / "download.zip")
     ours["collect"] = run(root, "missmark", "collect", NAME, str(download))
-    run(root, "missmark", "grade", NAME)
+    ours["grade"] = run(root, "missmark", "grade", NAME)
     mark_written(open_course(root), simulated)
     for command in "feedback", "report", "export":
         ours[command] = run(root, "missmark", command, NAME)
     handed_in = sum(bool(each.uploads) for each in simulated)
+    (root / "nbgrader_config.py").write_text("c = get_config()\n")
     stock = {
         "export": run(root, "nbgrader", "export").seconds,
         "feedback": stock_feedback(root, [each.id for each in students], handed_in),

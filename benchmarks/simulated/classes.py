@@ -149,19 +149,19 @@ def project(root: Path, students: int) -> Scores:
 
 
 def _ours(root: Path, students: int, **what: Any) -> Scores:
-    from missmark.course.assigning.assign import assign
-    from missmark.course.assigning.judged import paper_of
-    from missmark.course.setup import init
+    from missmark.course.assigning.assign import Request, assign
+    from missmark.course.enrolling.init import init
+    from missmark.course.papers.drawn import Drawn
     from missmark.problems.audit import right_answers
     from missmark.problems.cells import cell_id
 
-    init(root)
-    release = json.loads(assign(root, NAME, **what).read_text("utf-8"))
+    ledger = assign(init(root), NAME, Request(**what)).ledger
+    drawn = Drawn(ledger.course, NAME, ledger.plan)
     scores = {}
     for student in _ids(students):
         random, scores[student] = Random(student), 0.0
         sources = {"student-id": f"paper.sign({student!r})"}
-        for problem in paper_of(root, NAME, release, student):
+        for problem in (drawn.problem(student, each.id) for each in ledger.questions):
             right = right_answers(problem)
             if right and (luck := random.random()) < 0.9:
                 if luck > 0.7:  # only the first number is attempted, and it is wrong
@@ -176,7 +176,7 @@ def _ours(root: Path, students: int, **what: Any) -> Scores:
 
 def paper(root: Path, students: int) -> Scores:
     """`missmark assign --lessons 1,4`: each student has their own numbers."""
-    return _ours(root, students, lessons=[1, 4])
+    return _ours(root, students, lessons=["1", "4"])
 
 
 def lesson(root: Path, students: int) -> Scores:

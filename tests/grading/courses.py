@@ -11,9 +11,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Base, Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment
 
+from missmark.course.base.course import Course as Folder
 from missmark.course.grading import batch
-from missmark.course.grading.config import open_course
-from missmark.course.grading.outcomes import outcomes
+from missmark.course.ledger.ledger import read
+from missmark.course.ledger.opening import open_course
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 CONFIGURED = "from missmark.course.grading.config import configure\nconfigure(c)\n"
@@ -62,9 +63,9 @@ class Course:
         self.nbgrader(GenerateAssignment)
 
     def nbgrader(self, command=Autograde, **options):
-        course = open_course(self.root)
-        course.assignment_id = "hw"
-        command(coursedir=course, parent=course.parent, force=True, **options).start()
+        course = Folder.load(self.root)
+        course.directory.assignment_id = "hw"
+        command(coursedir=course.directory, config=course.config, force=True, **options).start()
 
     def blank(self, name="hw"):
         return Paper(json.loads((self.root / f"release/hw/{name}.ipynb").read_text("utf-8")))
@@ -80,10 +81,13 @@ class Course:
         return folder
 
     def grade(self, **options):
-        return batch.grade(self.root, "hw", **options)
+        return batch.grade(open_course(self.root), "hw", batch.Options(**options))
 
-    def outcomes(self):
-        return outcomes(open_course(self.root), "hw")
+    def standings(self):
+        return read(open_course(self.root), "hw").standings
+
+    def statuses(self):
+        return {student: each.status for student, each in self.standings().items()}
 
     def gradebook(self):
         return Gradebook(f"sqlite:///{self.root}/gradebook.db")

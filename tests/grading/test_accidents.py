@@ -78,13 +78,15 @@ CASES = {
     "blank beside solved": (lambda p, b: {"hw.ipynb": b, "hw-1.ipynb": p}, FULL, None),
     "two versions": (lambda p, b: {"hw.ipynb": wrong(p), "hw-1.ipynb": p}, SECOND, "hw-1.ipynb"),
     "blank beside damaged": (lambda p, b: {"hw.ipynb": b, "hw-1.ipynb": "{"}, (0, 0), "cut short"),
+    "windows line endings": (lambda p, b: p.write(**{c["id"]: p.text(c["id"]).replace("\n", "\r\n") for c in p["cells"]}), FULL, None),
+    "question never received": (lambda p, b: p.delete("a1").delete("t1"), SECOND, "not in this notebook"),
     "other homework": (lambda p, b: wrong(p).write(title="a", q1="b", q2="c", q3="d"), SECOND, "look like"),
     "empty file": (lambda p, b: {"hw.ipynb": ""}, UNKNOWN, "is empty"),
     "truncated": (lambda p, b: {"hw.ipynb": json.dumps(p)[:300]}, UNKNOWN, "cut short"),
     "other json": (lambda p, b: {"hw.ipynb": "[" * 10**5}, UNKNOWN, "not a notebook"),
     "unknown cell": (lambda p, b: p.set("a1", cell_type="Code"), UNKNOWN, "unknown type"),
     "no notebook": (lambda p, b: {"hw.pdf": "%PDF"}, UNKNOWN, "no notebook"),
-    "bad timestamp": (lambda p, b: {"hw.ipynb": p, "timestamp.txt": "soon"}, FULL, "timestamp"),
+    "bad timestamp": (lambda p, b: {"hw.ipynb": p, "timestamp.txt": "soon"}, FULL, None),
     "data replaced": (lambda p, b: {"hw.ipynb": p, "base.txt": "1"}, FULL, None),
     "exit": (lambda p, b: p.insert("exit()", "a1"), FULL, None),
     "input": (lambda p, b: p.write(a1="result = input()"), SECOND, None),
@@ -120,13 +122,14 @@ def course(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_accident(course, name):
     _, marks, cause = CASES[name]
-    scores, outcome = course.scores(name), course.summary.outcomes[name]
+    scores, outcome = course.scores(name), course.summary.ledger.standings[name]
     assert (scores["t1"], scores["t2"]) == marks
+    unanswered = name in ("blank", "blank beside damaged")
+    sound = "graded" if unanswered else "awaiting manual marks"
     assert outcome.status == (
-        "failed" if marks == UNKNOWN else "needs attention" if cause else "graded"
+        "failed" if marks == UNKNOWN else "needs attention" if cause else sound
     )
     assert (cause or "") in " ".join(outcome.causes)
-    unanswered = name in ("blank", "blank beside damaged")
     assert scores["why"] == (0 if unanswered else None)
     notebook = course.autograded(name)
     nbformat.validate(notebook)
@@ -162,12 +165,13 @@ def test_an_overwritten_symbol_leaves_only_its_own_marks_unknown(tmp_path):
     course.submit("spoils", paper.write(a1="p = 0.5\nmean = n * (1 - p)"))
     course.submit("loops", paper.write(a1="for n in range(1): pass\nmean = 0"))
     course.submit("local", paper.write(a1="def f(n): p = n\n[n for n in [1]]\nmean = n * p"))
+    course.submit("shadowed", paper.write(a1="def f():\n    p = 2\n    return p\nmean = n * p"))
     course.submit("afterwards", paper.write(a2="size = n = 3"))
     course.submit("resets", paper.write(a1="p = 0.5\np = sp.Symbol('p')\nmean = n * p"))
-    outcomes = course.grade().outcomes
+    outcomes = course.grade().ledger.standings
     for student in ("spoils", "loops"):
         assert course.scores(student) == {"t1": None, "t2": 1}
         assert "overwrites the symbol" in outcomes[student].causes[0]
-    for student in ("local", "afterwards", "resets"):
+    for student in ("local", "shadowed", "afterwards", "resets"):
         assert course.scores(student) == {"t1": 1, "t2": 1}
         assert outcomes[student].status == "graded"

@@ -27,6 +27,11 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def heed_ctrl_c():
+    """A suite that is started in the background passes on that it ignores it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -47,13 +52,13 @@ def test_without_a_sandbox_nothing_runs_until_asked(small, monkeypatch):
         raise sandbox.NoSandbox("it needs Linux")
 
     monkeypatch.setattr(sandbox, "Sandbox", unavailable)
-    monkeypatch.setattr("missmark.course.grading.batch.FORKS", False)  # as on Windows
+    monkeypatch.setattr("missmark.course.grading.workers.FORKS", False)  # as on Windows
     course, paper = small()
     course.submit("a", paper.write(a="x = 1"))
     refused = invoke(course.root, "hw")
     assert refused.exit_code == 1 and "--no-sandbox" in refused.output
     assert not (course.root / "autograded").exists()
-    assert "1 submission: 1 graded" in invoke(course.root, "hw", "--no-sandbox").output
+    assert "1 submission: 1 awaiting" in invoke(course.root, "hw", "--no-sandbox").output
     assert course.scores("a") == {"tx": 1, "ty": 0, "why": None}
 
 
@@ -63,9 +68,11 @@ def test_a_stopped_run_leaves_nothing_behind_and_the_next_carries_on(small, numb
     course.submit("a", paper)
     for student in "bc":
         course.submit(student, paper.write(a="import subprocess; subprocess.run(['sleep', '25'])"))
-    with subprocess.Popen(COMMAND, cwd=course.root, stderr=subprocess.PIPE, process_group=0) as run:
+    with subprocess.Popen(
+        COMMAND, cwd=course.root, stderr=subprocess.PIPE, process_group=0, preexec_fn=heed_ctrl_c
+    ) as run:
         grader = psutil.Process(run.pid)
-        wait_until(lambda: sleepers(grader) == 2)
+        wait_until(lambda: sleepers(grader) == 2 and course.scores("a"))
         children = grader.children(recursive=True)
         (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)
         stopped = time.monotonic()
@@ -73,12 +80,10 @@ def test_a_stopped_run_leaves_nothing_behind_and_the_next_carries_on(small, numb
         assert time.monotonic() - stopped < 15  # not by sleeping it out
         assert b"Traceback" not in run.stderr.read()
     assert course.query("PRAGMA integrity_check") == [("ok",)]
-    assert [outcome.status for outcome in course.outcomes().values()] == ["graded"] + [
-        "ungraded"
-    ] * 2
+    assert list(course.statuses().values()) == ["awaiting manual marks", *["not graded"] * 2]
     for student in "bc":
         course.submit(student, paper)
-    assert course.grade().graded == ["b", "c"]
+    assert sorted(course.grade().graded) == ["b", "c"]
 
 
 def sleepers(process):
@@ -92,6 +97,7 @@ def test_two_graders_and_a_marker_corrupt_nothing(small):
         course.submit(str(student), paper)
     course.grade()
     course.edit_source("x == 1", "x == 0")
+    course.edit_source("x, y = 1", "x, y = 0")
     runs = [subprocess.Popen(COMMAND, cwd=course.root, stdout=subprocess.PIPE) for _ in range(2)]
     edits = 0
     while any(run.poll() is None for run in runs):

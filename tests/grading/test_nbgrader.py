@@ -34,7 +34,7 @@ def test_the_gradebook_and_files_are_those_of_stock_nbgrader(small, tmp_path):
 
     course.nbgrader()
     stock = result()
-    assert course.outcomes()["late"].status == "stale"
+    assert course.standings()["late"].status == "not graded"
     shutil.copy(tmp_path / "empty.db", course.root / "gradebook.db")
     shutil.rmtree(course.root / "autograded")
     course.grade()
@@ -42,7 +42,7 @@ def test_the_gradebook_and_files_are_those_of_stock_nbgrader(small, tmp_path):
     assert ("late", "2030-01-02 00:00:00.000000", 1, "tx", 1, 0) in stock[0]
 
     course.query("UPDATE submitted_assignment SET extension = '1970-01-03 00:00:00.000000'")
-    assert course.grade().graded == ["late"]
+    assert course.grade().graded == []
     assert {row[2] for row in course.query(GRADES)} == {None}
 
 
@@ -64,8 +64,8 @@ def test_either_command_is_sandboxed_and_records_outcomes(small, command):
         subprocess.run(autograde, cwd=course.root, check=True, capture_output=True)
     assert course.scores("renamed") == course.scores("looks") == {"tx": 1, "ty": 1, "why": None}
     assert set(course.scores("damaged").values()) == {None}
-    found = {student: outcome.status for student, outcome in course.outcomes().items()}
-    assert found == {"renamed": "graded", "looks": "graded", "damaged": "failed"}
+    sound = dict.fromkeys(["renamed", "looks"], "awaiting manual marks")
+    assert course.statuses() == sound | {"damaged": "failed"}
 
 
 def test_the_courses_own_settings_and_steps_apply(tmp_path):
@@ -96,10 +96,10 @@ c.Sandbox.readable = ["../shared"]
     for student in ("a", "breaks", "excluded", "kills"):
         course.submit(student, files)
     course.submit("half", {"part 1.ipynb": one, "own.py": "value = 1"})
-    outcomes = course.grade().outcomes
+    outcomes = course.grade().ledger.standings
     assert course.scores("a") == {"t1": 1, "t2": 1}
     assert course.scores("half") == {"t1": 1, "t2": 0}
-    assert "not handed in" in outcomes["half"].notes[-1]
+    assert "not handed in" in outcomes["half"].grading.notes[-1]
     assert course.autograded("a", "two").metadata.stamp == "a"
     assert "excluded" not in outcomes
     assert outcomes["breaks"].status == outcomes["kills"].status == "failed"
@@ -111,14 +111,19 @@ def test_a_setup_cell_that_the_sandbox_breaks_gives_no_zeros(tmp_path):
     cells = [setup("s", f"n = open('{tmp_path}/n').read()"), check("t", "assert n == '5'")]
     course = Course(tmp_path / "c", {"hw": cells})
     course.submit("a", course.blank())
-    assert "FileNotFoundError" in course.grade().outcomes["a"].causes[0]
+    [remark] = course.grade().remarks
+    assert (
+        "fails t here" in remark and "FileNotFoundError" in remark and "Sandbox.readable" in remark
+    )
     assert course.scores("a") == {"t": None}
+    (course.root / "nbgrader_config.py").write_text(f"c.Sandbox.readable = ['{tmp_path}/n']")
+    assert not course.grade().remarks and course.scores("a") == {"t": 1}
 
 
 def test_tests_that_were_never_reached_are_unknown(small):
     course, paper = small("c.Sandbox.notebook_seconds = 1.5")
     course.submit("a", paper.insert("import time; time.sleep(20)", "tx"))
-    assert "ran out" in course.grade().outcomes["a"].causes[0]
+    assert "ran out" in course.grade().ledger.standings["a"].causes[0]
     assert course.scores("a") == {"tx": 1, "ty": None, "why": None}
 
 

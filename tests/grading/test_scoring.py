@@ -2,7 +2,7 @@ import pytest
 from nbformat.v4 import new_output
 
 from grading.courses import check
-from missmark.course.grading.scoring import Unclear, score
+from missmark.course.grading.scoring import Unclear, score, typeset_in_solution
 
 
 def ending_in(text, **data):
@@ -69,5 +69,11 @@ def test_a_warning_is_not_a_failure(cell, mark):
     assert score(cell) == mark
 
 
-def test_our_graded_cell_earns_nothing_unless_the_judge_wrote_in_it():
-    assert score(check("missmark-4-c1", "")) is None
+@pytest.mark.parametrize(
+    ("solution", "student", "mark"), [("2.0", "0.5", 0.5), ("2", "0", 0), ("x - 1", "x", 2)]
+)
+def test_the_solution_shows_what_a_typeset_value_means(solution, student, mark):
+    solved, worked = (ending_in(each, **{"text/latex": "$$"}) for each in (solution, student))
+    assert score(worked, typeset_in_solution(solved)) == mark
+    with pytest.raises(Unclear):
+        score(worked, typeset_in_solution(ending_in("0", **{"text/latex": "$0$"})))

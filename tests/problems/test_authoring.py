@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from missmark.cli import main
-from missmark.course.assigning.assign import assign
-from missmark.course.setup import init
+from missmark.course.assigning.assign import Request, assign
+from missmark.course.enrolling.init import init
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue, own
 from missmark.problems.marking import mark
@@ -82,10 +82,10 @@ def test_a_key_that_is_only_rounding_noise_is_listed_once(tmp_path):
 
 
 def test_a_faulty_problem_is_not_set_unseen(tmp_path):
-    init(tmp_path)
+    course = init(tmp_path)
     write(tmp_path, WHOLE.replace('{"marked-up": "Exp', '{"markedup": "Exp'))
     with pytest.raises(MissmarkError, match="marked-up has no advice"):
-        assign(tmp_path, "hw", problems=["net-premium"])
+        assign(course, "hw", Request(problems=["net-premium"]))
     assert not list(tmp_path.rglob("*.ipynb"))
 
 

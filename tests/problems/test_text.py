@@ -7,10 +7,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sympy import Rational, sqrt
 
 from missmark.errors import MissmarkError
-from missmark.problems.cells import keep_dollars
 from missmark.problems.exact import exact, from_json, to_json
 from missmark.problems.lessons import student_notebook
-from missmark.problems.markup import to_html
+from missmark.problems.markup import for_notebook, to_html
 from missmark.problems.text import fill
 
 
@@ -41,8 +40,8 @@ def test_givens_survive_storage(value):
 
 
 def test_dollars_and_markup_stay_text():
-    assert "$" not in keep_dollars("from $5 to $6")
-    assert keep_dollars("`=$A$1`") == "`=$A$1`"
+    assert "$" not in for_notebook("from $5 to $6")
+    assert for_notebook("`=$A$1`") == "`=$A$1`"
     assert "<script" not in to_html("<script>x</script>")
 
 

@@ -39,6 +39,7 @@ def _graded(_assigned, tmp_path_factory):
         }
     )
     course.run("grade", "hw1")
+    course.mark("00105", 1, cell="missmark-2-c1")
     course.mark("00101", 3)
     course.mark("00102", 4)
     return course

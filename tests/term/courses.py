@@ -10,10 +10,16 @@ from pathlib import Path
 
 from click.testing import CliRunner
 from nbgrader.api import Gradebook
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
 from missmark.cli import main
-from missmark.course.assigning.plan import Plan
-from missmark.course.demo.papers import answers, slips
+from missmark.course.base.course import Course as Folder
+from missmark.course.demo.sitters import answers, slips
+from missmark.course.ledger.ledger import read
+from missmark.course.ledger.opening import open_course
+from missmark.course.papers.drawn import Drawn
 
 ROSTER = """\
 Student ID,First Name,Last Name,Username,Email
@@ -73,9 +79,16 @@ class Course:
     def release(self, name="hw1"):
         return (self.root / "release" / name / f"{name}.ipynb").read_bytes()
 
+    def ledger(self, name="hw1"):
+        return read(open_course(self.root), name)
+
+    def problem(self, student, problem_id="2.c1", name="hw1"):
+        ledger = self.ledger(name)
+        return Drawn(ledger.course, name, ledger.plan).problem(student, problem_id)
+
     def paper(self, student, essay="An essay.", mistake=None, **parts):
         """hw1 worked under this id, with at most one slip and any parts typed over."""
-        problem = Plan.load(self.root, "hw1").problem_for(student, "2.c1")
+        problem = self.problem(student)
         slip = next((each for each in slips(problem) if each[1] == mistake), None)
         assert bool(slip) == bool(mistake)
         typed = f'answer("2.c1", **{answers(problem, slip) | parts!r})'
@@ -101,8 +114,19 @@ class Course:
         header, *rows = self.table(name=name)
         return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
+    def score(self, student, name="hw1"):
+        return self.marks(name)[student]["score"]
+
+    def api(self, **settings):
+        """What Formgrader's pages and buttons call."""
+        course = Folder.load(self.root)
+        course.config.merge(Config(settings))
+        return NbGraderAPI(
+            CourseDirectory(config=course.config, root=str(self.root)), config=course.config
+        )
+
     def gradebook(self):
-        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
+        return Gradebook(open_course(self.root).database)
 
     def mark(self, student, score, comment=None, cell=ESSAY, name="hw1", extra=None):
         with self.gradebook() as book:

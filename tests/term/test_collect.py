@@ -2,9 +2,9 @@ import zipfile
 
 import pytest
 
+from missmark.course.base.database import nbgrader
 from missmark.course.collecting import download
-from missmark.course.grading import tables
-from term.courses import Course, rewritten, zipped
+from term.courses import ESSAY, Course, rewritten, zipped
 
 NAMES = {
     "canvas": ["garcíajosé_51_900_HW 1-2.ipynb", "smithjrann_LATE_52_901_x.ipynb.json"],
@@ -33,7 +33,7 @@ Participant 9,Sam Lee,sam1@example.org,No submission,,6.00,-
 
 
 def unsigned(course, essay="Words."):
-    return rewritten(course.release(), {"answer-2-c1": f"# {essay}"})
+    return rewritten(course.release(), {ESSAY: essay})
 
 
 def blackboard(day, file="hw1.ipynb"):
@@ -119,7 +119,7 @@ def test_the_latest_attempt_counts_and_every_other_is_kept(course):
     assert course.submitted() == {"00101": second} and course.earlier("00101") == {first}
     assert course.read("submitted/00101/hw1/d.csv") == "1"
     assert "1 resubmitted" in course.collect({blackboard(3): third})
-    assert "is older than" in course.collect({blackboard(1): first})
+    assert "1 unchanged" in course.collect({blackboard(1): first})
     assert course.submitted() == {"00101": third} and course.earlier("00101") == {first, second}
 
 
@@ -154,7 +154,7 @@ def test_a_later_attempt_that_could_only_do_harm_does_not_count(course, later):
     attempts = {"damaged": b"{", "blank": course.release(), "worthless": course.paper("00101", "b")}
     said = course.collect({blackboard(5): sound, blackboard(9): attempts.get(later, sound)})
     assert course.submitted() == {"00101": sound} and "Late (" not in said
-    assert later == "the same" or course.earlier("00101") == {attempts[later]}
+    assert course.earlier("00101") == {attempts.get(later, sound)}
 
 
 def test_moodle_s_worksheet_gives_times_and_tells_namesakes_apart(course):
@@ -235,7 +235,7 @@ def test_clashing_and_awkward_file_names_are_all_kept(course):
 
 def forget_the_roster(course):
     with course.gradebook() as book:
-        book.db.execute(tables.students.delete())
+        book.db.execute(nbgrader["student"].delete())
         book.db.commit()
 
 

@@ -1,11 +1,20 @@
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from missmark.course.deadlines import LatePolicy, parse_deadline
+from missmark.course.base.deadlines import LatePolicy
+from missmark.course.base.settings import Settings
+from missmark.course.base.times import puts_day_first, read_stamp, read_time
 from missmark.errors import MissmarkError
 
 FIVE_IN_NEW_YORK = datetime(2027, 2, 13, 22, tzinfo=UTC)
+
+
+def parse_deadline(*options):
+    settings = Settings()
+    settings.amend(*options)
+    return settings.terms()
 
 
 @pytest.mark.parametrize(
@@ -17,6 +26,12 @@ FIVE_IN_NEW_YORK = datetime(2027, 2, 13, 22, tzinfo=UTC)
         ("13.02.2027 23:00", "Europe/Berlin"),
         ("2027-02-13T17:00-05:00", None),
         ("2027-02-13 22:00 UTC", "Asia/Tokyo"),
+        ("2027/02/13 11:00:00 PM GMT+1", "UTC"),
+        ("2027-02-13 16:00 UTC-6", None),
+        ("2027-02-13 16:00 (UTC−06:00)", None),
+        ("Sun Feb 14 2027 03:30:00 GMT+0530 (India Standard Time)", None),
+        ("2027-02-13 23:00", "gmt+1"),
+        ("2027-02-13 17:00 EST", "America/New_York"),
     ],
 )
 def test_spellings_of_one_moment(due, zone):
@@ -58,7 +73,35 @@ def test_refusals(options, message):
     ],
 )
 def test_policies(policy, hours, lost):
-    assert LatePolicy.parse(policy).share_lost(timedelta(hours=hours)) == pytest.approx(lost)
+    assert LatePolicy.parse(policy).share_lost(
+        FIVE_IN_NEW_YORK, FIVE_IN_NEW_YORK + timedelta(hours=hours)
+    ) == pytest.approx(lost)
+
+
+@pytest.mark.parametrize(
+    ("due", "handed_in", "days"),
+    [
+        ("2026-10-31 17:00", "2026-11-01 16:30", 1),  # 24½ hours
+        ("2026-03-07 17:00", "2026-03-08 17:30", 2),  # 23½ hours
+    ],
+)
+def test_late_days_follow_the_clocks(due, handed_in, days):
+    due, handed_in = (read_time(each, ZoneInfo("America/Chicago")) for each in (due, handed_in))
+    assert LatePolicy.parse("10%/day").share_lost(due, handed_in.astimezone(UTC)) == days / 10
+
+
+@pytest.mark.parametrize("stamp", ["22:00:00 UTC", "23:00:00 GMT+1", "23:00:00 +0100", "17:00 EST"])
+def test_a_timestamp_keeps_its_zone(stamp):
+    assert read_stamp(f"2027-02-13 {stamp}") == FIVE_IN_NEW_YORK
+
+
+@pytest.mark.parametrize(
+    ("other", "month"), [("3/13/2026 9:00", 3), ("13.03.2026", 4), ("2026-03-13", None)]
+)
+def test_one_date_settles_the_order_of_a_column(other, month):
+    order = puts_day_first([other, "3/4/2026 16:00", "-"])
+    assert (order is None) if month is None else read_time("3/4/2026", UTC, order).month == month
+    assert puts_day_first(["3/13/2026", "13/3/2026"]) is None
 
 
 def test_the_penalty_follows_the_final_total_extensions_and_policy_without_a_regrade(graded):

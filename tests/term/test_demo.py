@@ -1,7 +1,6 @@
 import pytest
 
-from missmark.course.assigning import seeds
-from missmark.course.demo import papers
+from missmark.course.demo import sitters
 from missmark.course.demo.cycle import PROBLEMS, run_demo
 from missmark.course.pages.report import common_mistakes
 from missmark.problems import catalogue
@@ -11,8 +10,8 @@ from term.courses import Course
 
 
 def test_every_simulated_student_gets_what_was_planted(tmp_path, monkeypatch):
-    monkeypatch.setattr(seeds, "_secret", lambda root: b"the same on every run")
-    demo = run_demo(tmp_path, 24, True, print)
+    monkeypatch.setattr("secrets.token_hex", lambda size: "the same on every run")
+    demo = run_demo(tmp_path, 24, print)
     marks = Course(tmp_path).marks()
     assert len({each.accident for each in demo.simulated}) == 13
     planted = {}
@@ -25,7 +24,7 @@ def test_every_simulated_student_gets_what_was_planted(tmp_path, monkeypatch):
         if each.status in ("graded", "awaiting manual marks"):
             for mistake in each.paper.mistakes.values():
                 planted.setdefault(mistake, set()).add(each.student.id)
-    assert {each.mistake.name: each.students for each in common_mistakes(demo.standings)} == planted
+    assert {each.mistake.name: each.students for each in common_mistakes(demo.ledger)} == planted
     assert demo.report.exists() and demo.feedback.exists()
     assert "not empty" in Course(tmp_path).refusal("demo", ".")
 
@@ -34,6 +33,6 @@ def test_every_simulated_student_gets_what_was_planted(tmp_path, monkeypatch):
 def test_every_slip_costs_once(problem_id):
     for seed in range(20):
         problem = variant(catalogue.find(problem_id), seed)
-        for slip in papers.slips(problem):
-            result = mark(problem, papers.answers(problem, slip))
+        for slip in sitters.slips(problem):
+            result = mark(problem, sitters.answers(problem, slip))
             assert (result.score, result.parts[slip[0]].mistake) == (result.max_score - 1, slip[1])

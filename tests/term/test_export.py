@@ -41,11 +41,12 @@ def test_each_student_has_a_status_and_only_a_known_score(graded):
 
 @pytest.mark.parametrize("form", ["csv", "canvas", "moodle", "blackboard", "brightspace"])
 def test_every_form_has_the_scores_and_no_formula(graded, form):
-    graded.run("roster", graded.write("r.csv", "id,last,username\n00105,@SUM(1),+1\n"))
+    graded.run("roster", graded.write("r.csv", "id,last,username\n00101,@SUM(1),+1\n"), "--renamed")
     header, *rows = graded.table("--format", form)
     place = 2 if form == "csv" else next(at for at, text in enumerate(header) if "hw1" in text)
-    assert [row[place] for row in rows[-5:]] == ["4", "4.8", "", "", ""]
-    assert "00101" in rows[-5]
+    rows = [row for row in rows if "Points Possible" not in row[0]]
+    assert [row[place] for row in rows] == ["4", "4.8", *[""] * 3 * (form == "csv")]
+    assert "00101" in rows[0]
     assert not any(cell.startswith(tuple("=+@")) for row in rows for cell in row)
 
 
@@ -72,7 +73,7 @@ def test_a_canvas_sheet_comes_back_with_one_column_filled(graded):
     sheet = graded.write("canvas.csv", CANVAS)
     header, *rows = graded.table("--sheet", sheet)
     assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "HW 1 (9)"]
-    assert [row[-1] for row in rows] == ["6.00", "4", "", "EX", ""]
+    assert [row[-1] for row in rows] == ["6.00", "4", "EX"]
     assert "Row 6 (García, José, 59, 00999) matches no" in graded.run(
         "export", "hw1", "--sheet", sheet
     )
@@ -83,11 +84,34 @@ def test_a_canvas_sheet_comes_back_with_one_column_filled(graded):
     assert "from Canvas" in graded.refusal("export", "hw1", "--sheet", sheet, "--format", "moodle")
 
 
+def test_rearranged_canvas_columns_go_back_in_canvas_s_order(graded):
+    rows = (
+        'HW 1 (9),Section,Student,SIS User ID,ID\n6,,Points Possible,,\n,A,"García, José",101,51\n'
+    )
+    header, _, row = graded.table("--sheet", graded.write("canvas.csv", rows))
+    assert header == ["Student", "ID", "SIS User ID", "Section", "HW 1 (9)"]
+    assert row == ["García, José", "51", "101", "A", "4"]
+
+
+@pytest.mark.parametrize("form", ["csv", "canvas", "brightspace"])
+def test_an_export_is_not_overwritten_with_less(graded, form):
+    export = "export", "hw1", "--format", form, "--output", "marks.csv"
+    graded.run(*export)
+    graded.mark("00101", 2)
+    graded.run(*export)
+    before = graded.read("marks.csv")
+    graded.mark("00101", None)
+    graded.mark("00105", 1)
+    assert "left alone" in graded.refusal(*export) and graded.read("marks.csv") == before
+    graded.run(*export, "--replace")
+    assert graded.read("marks.csv") != before
+
+
 def test_a_moodle_worksheet_in_any_language_is_filled_on_its_own_scale(graded):
-    sheet = graded.write("moodle.csv", MOODLE.encode("cp1252"))
+    sheet = graded.write("moodle.csv", MOODLE)
     assert "out of 100" in graded.refusal("export", "hw1", "--sheet", sheet)
     _, known, missing = graded.table("--sheet", sheet, "--rescale")
-    assert (known[0], known[4]) == ("Teilnehmer/in7", "66.6667")
+    assert (known[0], known[4]) == ("Teilnehmer/in7", "66,6667")
     assert (missing[1], missing[4]) == ("'=Sam Lee", "")
 
 

@@ -3,7 +3,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
 
 from browser import jupyterlab, needs_chromium
-from missmark.course.assigning.plan import Plan
 from missmark.problems.solution import rubric
 from term.courses import ESSAY, HOSTILE
 
@@ -26,7 +25,7 @@ def test_a_written_answer_is_marked_against_its_rubric(graded):
             for student in ("00101", "00105")
         )
     add_scripts(graded.root / "autograded/00105/hw1/hw1.ipynb")
-    problem = Plan.load(graded.root, "hw1").problem_for("00101", "4.r1")
+    problem = graded.problem("00101", "4.r1")
     with jupyterlab(graded.root) as lab:
         page, elsewhere = lab.page, []
         page.route(
@@ -35,7 +34,8 @@ def test_a_written_answer_is_marked_against_its_rubric(graded):
         )
         page.goto(f"{lab.url}/api/me?token={lab.token}")  # signs in
         page.goto(f"{lab.url}/formgrader/submissions/{hostile}/")
-        expect(page.get_by_text("Still shown.", exact=True)).to_have_count(3)
+        expect(page.get_by_text("Still shown.", exact=True)).to_have_count(2)
+        expect(page.get_by_text('onerror="ran=1"').first).to_be_visible()
         assert page.evaluate("window.ran") is None
         page.goto(f"{lab.url}/formgrader/submissions/{submission}/")
         expect(page.get_by_text("An essay.")).to_be_visible()
@@ -44,7 +44,7 @@ def test_a_written_answer_is_marked_against_its_rubric(graded):
 
         score = page.locator(f"input.score#{ESSAY}")
         expect(score).to_have_value("3")
-        for box, typed in (score, "1.5"), (page.locator("textarea.comment"), "Name the mix."):
+        for box, typed in (score, "1.5"), (page.locator(f"#{ESSAY}-comment"), "Name the mix."):
             box.fill(typed)
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 box.blur()

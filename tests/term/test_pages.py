@@ -4,10 +4,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from nbgrader.apps.api import NbGraderAPI
 
-from missmark.course.assigning.plan import Plan
-from missmark.course.grading.config import open_course
 from missmark.problems import catalogue
 from missmark.problems.cells import KERNEL, nbgrader_metadata
 from missmark.problems.text import fill
@@ -42,7 +39,7 @@ def test_feedback_has_the_student_s_own_variant_mistake_working_and_comment(grad
     graded.mark("00101", 3, "Say *which* year.")
     graded.run("feedback", "hw1")
     text = feedback(graded, "00101").text
-    problem = Plan.load(graded.root, "hw1").problem_for("00101", "2.c1")
+    problem = graded.problem("00101")
     mistake = catalogue.mistake("median-before-abs")
     for words in (
         *(problem.sheet.statement, fill(problem.parts["medae"].working, problem)),
@@ -53,14 +50,14 @@ def test_feedback_has_the_student_s_own_variant_mistake_working_and_comment(grad
     assert not (graded.root / "feedback/00104").exists()
 
 
-def test_no_page_shows_a_total_or_an_old_mark_that_is_not_known(graded):
+def test_no_page_shows_a_total_that_is_not_known_or_loses_one_that_was(graded):
     graded.run("feedback", "hw1")
     assert "no total yet" in feedback(graded, "00105").text
+    text = feedback(graded, "00103").text
+    assert "not a zero" in text and "Right answer" not in text and "/ 6" not in text
     graded.write("submitted/00101/hw1/hw1.ipynb", graded.paper("00101", "New."))
-    graded.run("feedback", "hw1")
-    for student in "00101", "00103":
-        text = feedback(graded, student).text
-        assert "not a zero" in text and "Right answer" not in text and "/ 6" not in text
+    assert "left alone (1):\n  00101" in graded.run("feedback", "hw1")
+    assert "Total4 / 6" in feedback(graded, "00101").text
 
 
 def test_a_student_s_text_stays_text(graded):
@@ -96,7 +93,7 @@ def plain(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("plain"))
     course.write("nbgrader_config.py", 'c.LateSubmissionPlugin.penalty_method = "zero"')
     course.run("init", ".")
-    solution = "### BEGIN SOLUTION\nf = abs\n### END SOLUTION"
+    solution = "### BEGIN SOLUTION\nf = len\n### END SOLUTION"
     hidden = "### BEGIN HIDDEN TESTS\nassert f('SECRET') > {}, 'SECRET'\n### END HIDDEN TESTS"
     scheme = "Be neat.\n=== BEGIN MARK SCHEME ===\nSECRET\n=== END MARK SCHEME ==="
     cells = [graded_cell(new_code_cell, "f", solution, solution=True)]
@@ -107,8 +104,7 @@ def plain(tmp_path_factory):
     cells.append(graded_cell(new_markdown_cell, "neat", scheme, task=True, locked=True, points=2))
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     course.write("source/ps/ps.ipynb", nbformat.writes(notebook))
-    settings = open_course(course.root)
-    assert NbGraderAPI(settings, config=settings.config).generate_assignment("ps")["success"]
+    assert course.api().generate_assignment("ps")["success"]
     with course.gradebook() as book:
         book.update_or_create_assignment("ps", duedate="2026-03-06 12:00:00")
     spy = (
@@ -159,8 +155,9 @@ def test_work_that_came_through_nbgrader_s_exchange_can_go_back_that_way(course)
     course.write("submitted/00101/hw1/submission_secret.txt", "abc")
     course.run("grade", "hw1")
     course.run("feedback", "hw1")
-    settings, exchange = open_course(course.root), course.write("exchange/note", "").parent
-    settings.course_id, settings.config.Exchange.root = "c", str(exchange)
-    assert NbGraderAPI(settings, config=settings.config).release_feedback("hw1")["success"]
+    exchange = course.write("exchange/note", "").parent
+    assert course.api(
+        CourseDirectory={"course_id": "c"}, Exchange={"root": str(exchange)}
+    ).release_feedback("hw1")["success"]
     [released] = exchange.glob("c/feedback/*.html")
     assert "Feedback on hw1" in released.read_text("utf-8")

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from missmark.course.roster.reading import read_roster
-from missmark.course.roster.students import is_safe_id
-from missmark.course.sheets import inert, to_csv
+from missmark.course.base.students import is_safe_id
+from missmark.course.enrolling.roster_file import read_roster
+from missmark.course.lms.sheets import inert, to_csv
 from missmark.errors import MissmarkError
 from term.courses import Course
 
@@ -17,7 +17,7 @@ PEOPLE = [("007", "Muñoz", "François"), ("0100", "Smith, Jr.", "Søren")]
 SAVED = {
     "clean": CLEAN.encode(),
     "bom": CLEAN.encode("utf-8-sig"),
-    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows": CLEAN.replace("\n", "\r\n").encode(),
     "old mac": CLEAN.replace("\n", "\r").encode(),
     "utf-16 tabs": "id\tsurname\tgiven name\n007\tMuñoz\tFrançois\n0100\tSmith, Jr.\tSøren".encode(
         "utf-16"
@@ -58,15 +58,26 @@ def test_every_way_of_saving_gives_the_same_students(tmp_path, form):
     assert read(tmp_path, SAVED[form]) == PEOPLE
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_needs_no_help(tmp_path, encoding):
+    assert read(tmp_path, "id,surname\n1,王 Wąs\n".encode(encoding)) == [("1", "王 Wąs", "")]
+
+
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        *[("Tuë Vädö-Guçmîfä", "utf-8"), ("王伟", "utf-8"), ("Петрова", "cp1251")],
-        *[("Peña", "cp1252"), ("Éloïse O’Neil", "cp1252"), ("Åberg", "utf-16-le")],
+        ("Wąs", "cp1250"),
+        ("Yılmaz", "cp1254"),
+        ("王伟", "gbk"),
+        ("Ян", "cp1251"),
+        ("Peña", "cp1252"),
     ],
 )
-def test_one_unusual_name_is_not_taken_for_another_encoding(tmp_path, name, encoding):
-    assert read(tmp_path, f"id,surname\n1,{name}\n".encode(encoding)) == [("1", name, "")]
+def test_a_code_page_is_never_guessed(tmp_path, name, encoding):
+    content = f"id,surname\n1,{name}\n".encode(encoding)
+    with pytest.raises(MissmarkError, match="--encoding"):
+        read(tmp_path, content)
+    assert read(tmp_path, content, encoding=encoding) == [("1", name, "")]
 
 
 def test_a_workbook_is_read_as_it_is_shown(tmp_path):
@@ -137,12 +148,12 @@ def test_init_keeps_a_course_s_own_settings_and_can_be_repeated(tmp_path):
     before = here.read("nbgrader_config.py"), here.read(".gitignore")
     here.run("init", ".")
     assert before == (here.read("nbgrader_config.py"), here.read(".gitignore"))
-    assert "configure(c)" in before[0] and "/.missmark/" in before[1]
+    assert "configure(get_config())" in before[0] and "/.missmark/" in before[1]
     assert (tmp_path / "src").is_dir()
 
 
 def test_a_later_roster_adds_and_updates_but_loses_nothing(graded):
-    later = graded.write("later.csv", "id,first,last\n101,Pepe,García\n00106,New,Comer\n")
+    later = graded.write("later.csv", "id,first,last\n00101,Pepe,García\n00106,New,Comer\n")
     assert "6 (1 added, 1 updated)" in graded.run("roster", later)
     marks = graded.marks()
     assert (marks["00101"]["first_name"], marks["00101"]["score"]) == ("Pepe", "4")
@@ -161,6 +172,35 @@ def test_a_list_with_other_ids_finds_the_same_people(course):
     assert "keep the id 00101" in course.refusal("roster", stranger)
 
 
-def test_newer_stored_data_is_refused(course):
-    course.write(".missmark/roster.json", '{"version": 99}')
-    assert "newer Missmark" in course.refusal("roster")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "101,Bob Roy,bob@example.org",
+        "00101,Bob Roy,",
+        "00101,Bob García,bob@example.org",
+        "101,Bob García,",
+        "00103,Sam Lee,sam2@example.org",
+        '00101,"Smith, Jr., Ann",\n00102,José García,',
+    ],
+)
+def test_a_later_roster_turns_nobody_into_somebody_else(course, rows):
+    before, later = course.run("roster"), course.write("b.csv", f"id,name,email\n{rows}\n")
+    assert "looks like another person" in course.refusal("roster", later)
+    assert course.run("roster") == before
+    assert "0 added" in course.run("roster", later, "--renamed")
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["00101,José Smith,jose@example.org", "101,Jose Garcia,new@example.org", "101,José A. García,"],
+)
+def test_one_change_to_a_person_is_an_update(course, row):
+    assert "1 updated" in course.run("roster", course.write("b.csv", f"id,name,email\n{row}\n"))
+
+
+def test_html_in_a_name_is_ours_to_show_and_inert_in_formgrader(course):
+    assert "<script>" in course.marks()["00105"]["last_name"]
+    with course.gradebook() as book:
+        assert "<" not in book.find_student("00105").last_name
+        book.update_or_create_student("00101", first_name="<b>Pepe</b>")
+    assert course.marks()["00101"]["first_name"] == "<b>Pepe</b>"

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from missmark.cli import authoring, grading, practice, term, workbook
+from missmark.cli import authoring, grading, practice, returning, setting, workbook
 from missmark.errors import MissmarkError
+from missmark.study.output import spell_out_symbols
 
 
 class Commands(click.Group):
@@ -20,18 +21,22 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
-        except (MissmarkError, OSError) as error:
+        except MissmarkError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            named = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{named}{error.strerror or error}.") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="missmark")
 def main() -> None:
     """Learn to judge predictions, or grade a class that is learning to."""
+    spell_out_symbols()
     # jsonschema would spend a second building this optional parser, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for module in (workbook, practice, authoring, grading, term):
+for module in (workbook, practice, authoring, setting, grading, returning):
     for command in module.COMMANDS:
         main.add_command(command)

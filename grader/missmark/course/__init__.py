@@ -1,1 +1,1 @@
-"""Courses: nbgrader plug-ins, rosters, LMS files, feedback and reports."""
+"""Courses. docs/contributing.md has the map."""

@@ -33,13 +33,6 @@ def nbgrader_metadata(grade_id: str, **roles: Any) -> dict[str, Any]:
     return {"nbgrader": {"grade_id": grade_id, "schema_version": 3, **plain, **roles}}
 
 
-def keep_dollars(markdown: str) -> str:
-    """Stop pairs of dollar signs from being typeset, whichever front end shows the notebook."""
-    return re.sub(
-        r"(`+).+?\1|\$", lambda m: m[0] if m[1] else "<span>&#36;</span>", markdown, flags=re.S
-    )
-
-
 def answer_cell(problem: Problem) -> NotebookNode:
     """The cell in which a student answers, with a blank for each part."""
     definitions, blanks = [], []

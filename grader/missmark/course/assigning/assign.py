@@ -1,122 +1,171 @@
-"""Building an assignment, and releasing it through nbgrader."""
+"""Setting an assignment, or changing what is given about one, and releasing it."""
 
-import logging
 import re
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
 
-from missmark.course.assigning import own_problems
-from missmark.course.assigning.plan import Plan
-from missmark.course.assigning.points import cell_points
-from missmark.course.assigning.source import lesson_notebook, paper_notebook
-from missmark.course.deadlines import Deadline, save_deadline
-from missmark.course.grading.config import folder, open_course, source_folder
-from missmark.course.grading.files import submitted_folders
+from missmark.course.base import files, points
+from missmark.course.base.course import Course
+from missmark.course.base.database import assignment_names, note_record
+from missmark.course.base.settings import Settings
+from missmark.course.ledger.ledger import Ledger, editing
+from missmark.course.notebooks.releasing import make_template, read_own
+from missmark.course.papers.drawn import Drawn
+from missmark.course.papers.source import lesson_notebook, paper_notebook, question_of
 from missmark.errors import MissmarkError
-from missmark.problems import catalogue
-from missmark.problems.preview import faults_in
+from missmark.problems import catalogue, own
+from missmark.problems.preview import cautions_in, faults_in
 from missmark.problems.problem import Problem
 
 NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_.-]{0,58}[A-Za-z0-9])?")
 SEEDS_TRIED = 3
 
 
-def assign(
-    root: Path,
-    name: str,
-    *,
-    lessons: Iterable[int | str] = (),
-    problems: Iterable[str] = (),
-    workbook: int | None = None,
-    points: str | float | None = None,
-    deadline: Deadline | None = None,
-) -> Path:
-    """Write the source and the release, and return the release's path."""
+@dataclass(frozen=True)
+class Request:
+    """Whatever is left out stays as it is in assignments/NAME.toml."""
+
+    lessons: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    workbook: int | None = None
+    points: str | None = None
+    due: str | None = None
+    timezone: str | None = None
+    late_policy: str | None = None
+    attach: list[Path] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Released:
+    ledger: Ledger
+    files: list[Path]
+    cautions: list[str]  # on the course's own problems
+
+
+def assign(course: Course, name: str, request: Request) -> Released:
+    """Write the settings, the source and the release. A refusal writes nothing."""
     if not NAME.fullmatch(name):
         raise MissmarkError(f"{name!r} can't name an assignment. Use letters, digits, - and _.")
-    if not (root / "nbgrader_config.py").exists():
-        raise MissmarkError("This folder is not a course. Run `missmark init DIR`, then `cd DIR`.")
-    course = open_course(root)
-    root = Path(course.root)
-    chosen = _chosen(root, lessons, problems)
-    if bool(chosen) == (workbook is not None):
-        raise MissmarkError("Say what to set: --lessons and --problems, or else --workbook.")
-
-    if workbook is None:
-        with own_problems.blaming(root):
-            _refuse_faults(chosen)
-            worth = cell_points(chosen, points)
-            plan = Plan.draw(root, name, chosen)
-        notebook = paper_notebook(name, plan.packed_pool, chosen, worth, str(deadline or ""))
-    else:
-        lesson, plan = catalogue.lesson(workbook), None
-        whole = nbformat.read(catalogue.notebooks_folder() / f"{lesson.notebook}.ipynb", 4)
-        notebook = lesson_notebook(whole, cell_points(lesson.exercises, points))
-    source = source_folder(course, name) / f"{name}.ipynb"
-    _refuse_to_lose_work(course, name, source, notebook, plan)
-    if plan:
-        plan.save()
-    source.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, source)
-    _release(course, name)
-    if deadline:
-        save_deadline(root, name, deadline)
-    return folder(course, course.release_directory, ".", name) / source.name
-
-
-def _chosen(root: Path, lessons: Iterable[int | str], ids: Iterable[str]) -> list[Problem]:
-    """A lesson gives its check problems and its recommendation: those whose numbers vary."""
-    exercises = [each for number in lessons for each in catalogue.lesson(number).exercises]
-    chosen = [each for each in exercises if _has_numbers(each)]
-    chosen += [own_problems.find(root, problem_id) for problem_id in ids]
-    if fixed := [each.id for each in chosen if _has_numbers(each) and not each.varies]:
+    if notebooks := [path.name for path in request.attach if path.suffix == ".ipynb"]:
         raise MissmarkError(
-            f"Problem {fixed[0]} uses its lesson's data, so set that lesson whole, with --workbook."
+            f"{notebooks[0]} would be taken for the paper. Attach other files only."
         )
-    return list({problem.id: problem for problem in chosen}.values())
+    with editing(course, name, create=True) as ledger, own.blaming(course.root):
+        _refuse_another_assignment(ledger)
+        settings, drawn = ledger.settings, Drawn(course, name, ledger.plan)
+        was_lesson = bool(ledger.facts.questions) and not ledger.plan.edition
+        problems = _problems(settings, request, drawn)
+        _refuse_to_strand_work(ledger, was_lesson)
+        questions = ledger.facts.questions = [question_of(name, each.sheet) for each in problems]
+        settings.amend(request.due, request.timezone, request.late_policy)
+        if request.points:
+            settings.points = points.amended(settings.points, request.points, questions)
+        worth = points.cell_points(questions, settings.points)
+        if settings.workbook is None:
+            drawn.draw(problems)
+            due = str(settings.terms()) if settings.due else ""
+            notebook = paper_notebook(name, ledger.plan.pool, problems, worth, due)
+        else:
+            ledger.plan.edition = ""
+            file = (
+                catalogue.notebooks_folder()
+                / f"{catalogue.lesson(settings.workbook).notebook}.ipynb"
+            )
+            notebook = lesson_notebook(name, read_own(file), problems, worth)
+        cautions = [
+            text
+            for each in problems
+            if own.file_of(each)
+            for text in cautions_in(each, SEEDS_TRIED)
+        ]
+        _release(ledger, notebook, request.attach)
+    note_record(course)
+    released = files.files_in(course.folder("release", name), course.directory.ignore)
+    return Released(ledger, list(released.values()), cautions)
 
 
-def _refuse_faults(problems: list[Problem]) -> None:
-    """An instructor's own problem may never have been previewed."""
-    for problem in problems:
-        if own_problems.OWN_ID.fullmatch(problem.id) and (
-            faults := faults_in(problem, SEEDS_TRIED)
-        ):
-            raise MissmarkError(f"Problem {faults[0]}. See `missmark preview {problem.id}`.")
+def _problems(settings: Settings, request: Request, drawn: Drawn) -> list[Problem]:
+    """Record in the settings what is to be set, and find it."""
+    if request.workbook is not None and (request.lessons or request.problems):
+        raise MissmarkError("Say what to set: --lessons and --problems, or else --workbook.")
+    if request.workbook not in (None, settings.workbook):
+        settings.workbook, settings.problems = request.workbook, []
+    elif request.lessons or request.problems:
+        exercises = (
+            each for number in request.lessons for each in catalogue.lesson(number).exercises
+        )
+        ids = [each.id for each in exercises if _has_numbers(each)]
+        settings.workbook, settings.problems = None, [*ids, *request.problems]
+    if settings.workbook is not None:
+        exercises = (each for each in catalogue.lesson(settings.workbook).exercises)
+        problems = [each for each in exercises if each.id in (settings.problems or [each.id])]
+    else:
+        problems = list({each.id: each for each in map(drawn.original, settings.problems)}.values())
+        for problem in problems:
+            _refuse_unfit(problem)
+    if not problems:
+        raise MissmarkError("Say what to set: --lessons and --problems, or else --workbook.")
+    settings.problems = [each.id for each in problems]
+    return problems
 
 
 def _has_numbers(problem: Problem) -> bool:
+    """Whether it is a check problem or a recommendation, whose numbers should vary."""
     return catalogue.kind_of(problem.id) in ("c", "r")
 
 
-def _refuse_to_lose_work(
-    course: CourseDirectory, name: str, source: Path, new: nbformat.NotebookNode, plan: Plan | None
-) -> None:
-    present = list(source.parent.glob("*.ipynb"))
-    if not present:
-        return
-    old = nbformat.read(present[0], 4).metadata.get("missmark")
-    if present != [source] or not old:
-        raise MissmarkError(f"{source.parent} holds another assignment. Choose another name.")
-    if submitted_folders(course, name) and (
-        old != new.metadata.missmark
-        or (plan and plan.edition != Plan.load(plan.root, name).edition)
-    ):
+def _refuse_unfit(problem: Problem) -> None:
+    if _has_numbers(problem) and not problem.varies:
         raise MissmarkError(
-            f"Students have handed in {name}, so its questions can't change. Give the same "
-            "problems to change its points or due date, or choose another name."
+            f"Problem {problem.id} uses its lesson's data, so set that lesson whole, with "
+            "--workbook."
+        )
+    if own.file_of(problem) and (faults := faults_in(problem, SEEDS_TRIED)):
+        raise MissmarkError(f"Problem {faults[0]}. See `missmark preview {problem.id}`.")
+
+
+def _refuse_another_assignment(ledger: Ledger) -> None:
+    name, source = ledger.name, ledger.course.folder("source", ledger.name)
+    if twin := [
+        each
+        for each in assignment_names(ledger.db)
+        if each != name and each.lower() == name.lower()
+    ]:
+        raise MissmarkError(f"There is already an assignment called {twin[0]}.")
+    is_ours = ledger.facts.questions or "missmark" in ledger.notebook("source", name).get(
+        "metadata", ()
+    )
+    if {*ledger.cells.notebooks} - {name} or (not is_ours and any(source.glob("*.ipynb"))):
+        raise MissmarkError(f"{source} holds another assignment. Choose another name.")
+
+
+def _refuse_to_strand_work(ledger: Ledger, was_lesson: bool) -> None:
+    before = {each.id for each in ledger.facts.questions}
+    is_lesson = ledger.settings.workbook is not None
+    unrelated = was_lesson != is_lesson or before.isdisjoint(ledger.settings.problems)
+    if before and unrelated and any(each.attempts for each in ledger.entries.values()):
+        raise MissmarkError(
+            f"Students have handed in {ledger.name}, and their work answers none of this. "
+            "Choose another name."
         )
 
 
-def _release(course: CourseDirectory, name: str) -> None:
-    course.assignment_id = name
-    converter = GenerateAssignment(coursedir=course, parent=course.parent, force=True)
-    converter.log.setLevel(logging.ERROR)
-    try:
-        converter.start()
-    except NbGraderException as error:
-        raise MissmarkError(f"nbgrader could not release {name}: {error}") from error
+def _release(ledger: Ledger, notebook: nbformat.NotebookNode, attach: list[Path]) -> None:
+    course, name = ledger.course, ledger.name
+    source, release = (
+        course.folder(step, name) / f"{name}.ipynb" for step in ("source", "release")
+    )
+    written = nbformat.writes(notebook).encode()
+    template = make_template(course, name, source, notebook, {})
+    ledger.save_settings()  # first, so that after a kill other commands ask for `assign` again
+    files.write_whole(source, written)
+    for path in attach:
+        files.write_whole(source.with_name(path.name), path.read_bytes())
+    files.copy_files(
+        files.files_in(source.parent, [*course.directory.ignore, "*.ipynb"], links=True),
+        release.parent,
+    )
+    files.write_whole(release, nbformat.writes(template.release).encode())
+    ledger.sync(name, template.notebook)

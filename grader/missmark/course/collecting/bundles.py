@@ -6,24 +6,35 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from missmark.course.collecting.download import Entry, Refused
-from missmark.course.collecting.notebooks import Recognised, Recogniser
-from missmark.course.collecting.senders import Label, Sender, label_of
-from missmark.course.lateness import read_stamp
-from missmark.course.receipts import TIMESTAMP
-from missmark.course.roster.students import Roster
-from missmark.course.sheets import plain
+from missmark.course.base.files import TIMESTAMP
+from missmark.course.base.students import Roster, plain
+from missmark.course.base.times import read_stamp
+from missmark.course.collecting.download import Member, Refused
+from missmark.course.lms import label_of
+from missmark.course.lms.forms import Label, Sender
+from missmark.course.notebooks.recognising import Recogniser
+from missmark.course.papers.signatures import typed_ids
 
 _COPY = re.compile(r"\(\d+\)|\bcopy ?\d*|(\.(ipynb|json|txt|zip|pdf|html|py|csv))+$", re.IGNORECASE)
 _LONGEST_NAME = 6  # words
 
 
 @dataclass(frozen=True)
+class Identified:
+    """What a notebook is, without its content, which a whole class's would not leave room for."""
+
+    assignment: str
+    notebook: str  # the file's name in the release
+    blank: bool
+    signed: str  # the student id typed into it
+
+
+@dataclass(frozen=True)
 class File:
-    entry: Entry
+    member: Member
     own: tuple[str, ...]  # its path as the student named it
     label: Label | None
-    notebook: Recognised | None
+    notebook: Identified | None
 
     @property
     def seems_a_notebook(self) -> bool:
@@ -42,7 +53,7 @@ class Bundle:
 
     @property
     def is_folder(self) -> bool:
-        return any(str(each.entry) != self.source for each in self.files)
+        return any(str(each.member) != self.source for each in self.files)
 
     @property
     def signed(self) -> set[str]:
@@ -51,10 +62,10 @@ class Bundle:
     def stamp(self) -> datetime | None:
         """From a folder that nbgrader made. One uploaded to an LMS is the student's own word."""
         for each in self.files:
-            zipped = any(part.lower().endswith(".zip") for part in each.entry.parts)
+            zipped = any(part.lower().endswith(".zip") for part in each.member.parts)
             if each.own[-1] == TIMESTAMP and not self.sender and not zipped:
                 with suppress(Refused):
-                    return read_stamp(each.entry.read().decode("utf-8-sig", "replace").strip())
+                    return read_stamp(each.member.read().decode("utf-8-sig", "replace").strip())
         return None
 
 
@@ -63,22 +74,22 @@ class Bundler:
         self.roster, self.recogniser = roster, recogniser
         self.titles = {recogniser.name, *(_COPY.sub("", each) for each in recogniser.notebooks)}
 
-    def bundles(self, entries: list[Entry]) -> list[Bundle]:
+    def bundles(self, members: list[Member]) -> list[Bundle]:
         found: dict[Sender | tuple[str, ...], Bundle] = {}
-        start = self._wrapping([each.parts for each in entries if ".ipynb" in str(each).lower()])
-        for entry in entries:
-            depth, label, named = self._owner(entry.parts, min(start, len(entry.parts) - 1))
-            own = entry.parts[depth + 1 :]
+        start = self._wrapping([each.parts for each in members if ".ipynb" in str(each).lower()])
+        for member in members:
+            depth, label, named = self._owner(member.parts, min(start, len(member.parts) - 1))
+            own = member.parts[depth + 1 :]
             if label:
                 own = (label.file, *own) if label.file else own
             elif not own:
-                own = entry.parts[-1:]
+                own = member.parts[-1:]
             if own:
-                place = entry.parts[: depth + 1]
+                place = member.parts[: depth + 1]
                 sender = label.sender if label else None
                 new = Bundle("/".join(place), sender, named, self._title(place[-1]))
                 bundle = found.setdefault(sender or place, new)
-                bundle.files.append(File(entry, own, label, self._recognise(entry, own[-1])))
+                bundle.files.append(File(member, own, label, self._recognise(member, own[-1])))
         return list(found.values())
 
     def _title(self, part: str) -> str:
@@ -91,9 +102,11 @@ class Bundler:
             text = re.sub(rf"(?i)(?<![^\W_]){re.escape(title)}(?![^\W_])", "/", text)
         return text
 
-    def _recognise(self, entry: Entry, file: str) -> Recognised | None:
+    def _recognise(self, member: Member, file: str) -> Identified | None:
         with suppress(Refused):
-            return self.recogniser.recognise(entry.read(), file)
+            if found := self.recogniser.read(member.read(), file):
+                signed = ["", *typed_ids(found.content.cells)][-1]
+                return Identified(found.assignment, found.notebook, not found.own, signed)
         return None
 
     def _wrapping(self, paths: list[tuple[str, ...]]) -> int:
@@ -123,7 +136,7 @@ class Bundler:
     def _only_looks_like(self, label: Label) -> bool:
         """As `hw1_1001_2_final.ipynb` looks like one of Canvas's."""
         name = plain(label.sender.name)
-        return label.sender.lms == "canvas" and name in map(plain, self.titles)
+        return label.upload is not None and name in map(plain, self.titles)
 
     def _named_in(self, part: str) -> set[str]:
         """The whole of it may be an id or a name, or else some run of its words."""

@@ -31,7 +31,7 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True)
-class Entry:
+class Member:
     parts: tuple[str, ...]
     opener: Callable[[], bytes] = field(repr=False)
     fault: str = ""
@@ -55,20 +55,22 @@ class Download(ExitStack):
         super().__init__()
         self.path = path
         self._size = self._count = 0
-        self._inner = lru_cache(maxsize=1)(lambda entry: zipfile.ZipFile(io.BytesIO(entry.read())))
+        self._inner = lru_cache(maxsize=1)(
+            lambda member: zipfile.ZipFile(io.BytesIO(member.read()))
+        )
 
-    def entries(self) -> list[Entry]:
+    def members(self) -> list[Member]:
         try:
             outer = list(self._outermost())
         except Refused as refusal:
             raise MissmarkError(f"{self.path.name} {refusal}. Nothing was collected.") from refusal
-        return [entry for each in outer for entry in self._opened(each)]
+        return [member for each in outer for member in self._opened(each)]
 
-    def _outermost(self) -> Iterator[Entry]:
+    def _outermost(self) -> Iterator[Member]:
         if self.path.is_dir():
             yield from self._in_folder()
         elif self.path.suffix.lower() in (".ipynb", ".json"):
-            yield self._entry((self.path.name,), self.path.stat().st_size, self.path.read_bytes)
+            yield self._member((self.path.name,), self.path.stat().st_size, self.path.read_bytes)
         else:
             try:
                 archive = self.enter_context(zipfile.ZipFile(self.path))
@@ -76,7 +78,7 @@ class Download(ExitStack):
                 raise Refused("is not a zip file, or its download was cut short") from error
             yield from self._in_zip((), archive, lambda: archive)
 
-    def _in_folder(self) -> Iterator[Entry]:
+    def _in_folder(self) -> Iterator[Member]:
         for parent, folders, names in os.walk(self.path):
             folders[:] = sorted(name for name in folders if not _JUNK.fullmatch(name))
             links = [name for name in folders if Path(parent, name).is_symlink()]
@@ -84,27 +86,27 @@ class Download(ExitStack):
                 path = Path(parent, name)
                 if not _JUNK.fullmatch(name):
                     about, parts = path.lstat(), path.relative_to(self.path).parts
-                    yield self._entry(parts, about.st_size, path.read_bytes, about.st_mode)
+                    yield self._member(parts, about.st_size, path.read_bytes, about.st_mode)
 
     def _in_zip(
         self, above: tuple[str, ...], archive: zipfile.ZipFile, again: Callable[[], zipfile.ZipFile]
-    ) -> list[Entry]:
-        def read(member: zipfile.ZipInfo) -> bytes:
-            with again().open(member) as file:
-                return file.read(member.file_size + 1)  # whatever it would really unpack to
+    ) -> list[Member]:
+        def read(info: zipfile.ZipInfo) -> bytes:
+            with again().open(info) as file:
+                return file.read(info.file_size + 1)  # whatever it would really unpack to
 
-        members = [(_parts(member), member) for member in archive.infolist()]
+        listed = [(_parts(info), info) for info in archive.infolist()]
         return [
-            self._entry(
+            self._member(
                 above + parts, each.file_size, partial(read, each), each.external_attr >> 16
             )
-            for parts, each in members
+            for parts, each in listed
             if parts and not each.is_dir() and not any(map(_JUNK.fullmatch, parts))
         ]
 
-    def _entry(
+    def _member(
         self, parts: tuple[str, ...], size: int, opener: Callable[[], bytes], mode: int = 0
-    ) -> Entry:
+    ) -> Member:
         # Names are tidied before they are shown, stored or written, whatever bytes they held.
         parts = tuple(
             "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", part))
@@ -118,26 +120,26 @@ class Download(ExitStack):
                 f"{MAX_TOTAL >> 30} GB unpacked. Collect it in parts. Nothing was collected."
             )
         if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
-            return Entry(parts, opener, "is a link, not a file")
+            return Member(parts, opener, "is a link, not a file")
         too_large = f"is too large: the limit for one file is {MAX_FILE >> 20} MB"
-        return Entry(parts, opener, too_large if size > MAX_FILE else "")
+        return Member(parts, opener, too_large if size > MAX_FILE else "")
 
-    def _opened(self, entry: Entry) -> list[Entry]:
-        if entry.parts[-1].lower().endswith(".zip"):
+    def _opened(self, member: Member) -> list[Member]:
+        if member.parts[-1].lower().endswith(".zip"):
             try:
-                archive = self._inner(entry)
+                archive = self._inner(member)
                 if any(".ipynb" in name.lower() for name in archive.namelist()):
-                    return self._in_zip(entry.parts, archive, partial(self._inner, entry))
+                    return self._in_zip(member.parts, archive, partial(self._inner, member))
             except Refused as refusal:
-                return [Entry(entry.parts, entry.opener, str(refusal))]
+                return [Member(member.parts, member.opener, str(refusal))]
             except (*_DAMAGE, ValueError):
-                return [Entry(entry.parts, entry.opener, "is a damaged zip file")]
-        return [entry]
+                return [Member(member.parts, member.opener, "is a damaged zip file")]
+        return [member]
 
 
-def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    name = member.filename.replace("\\", "/")
-    if not member.flag_bits & 0x800:  # Canvas and macOS write UTF-8 without saying so
+def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = info.filename.replace("\\", "/")
+    if not info.flag_bits & 0x800:  # Canvas and macOS write UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     parts = tuple(part for part in name.split("/") if part not in ("", "."))

@@ -1,157 +1,107 @@
-"""Putting work into submitted/. Every attempt that does not count is kept in earlier/."""
+"""Putting work into the record as attempts, with what is known of when each was handed in."""
 
-import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from itertools import count
-from pathlib import Path
+from dataclasses import dataclass
+from datetime import datetime
+from fnmatch import fnmatch
 
-from nbgrader.coursedir import CourseDirectory
-
-from missmark.course.collecting.notebooks import Recogniser
-from missmark.course.collecting.work import Work, digest
-from missmark.course.grading.config import folder
-from missmark.course.grading.files import files_in
-from missmark.course.lateness import MINUTE, Terms, read_stamp, stamp_in
-from missmark.course.receipts import TIMESTAMP, Receipt, Receipts
-
-EARLIER = "earlier"
-NEW, RESUBMITTED, UNCHANGED = "new", "resubmitted", "unchanged"
+from missmark.course.base.attempts import in_order
+from missmark.course.base.deadlines import DAY, late_by
+from missmark.course.base.facts import Attempt, now
+from missmark.course.collecting.work import Work
+from missmark.course.ledger.folders import new_attempt
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.lms import label_of
 
 
 @dataclass(frozen=True)
-class Timing:
-    """When work was handed in, or failing that whether it was late."""
+class Handed:
+    """One attempt in the download, and what else is said of it."""
 
-    moment: datetime | None
-    late: bool | None
+    work: Work
+    time: datetime | None  # from its own name or folder
+    matched: bool
 
 
 class Filing:
-    """Nothing in submitted/ changes until `commit`, and then each folder changes whole."""
+    def __init__(self, ledger: Ledger, on_time: bool) -> None:
+        self.ledger, self.on_time, self.started = ledger, on_time, now()
+        self.moved: dict[str, str] = {}  # from whom, and to whom
+        self._owners: dict[tuple[str, str], list[tuple[str, Attempt]]] = {}
+        for student, entry in ledger.entries.items():
+            for attempt in entry.attempts:
+                for key in _keys(attempt):
+                    self._owners.setdefault(key, []).append((student, attempt))
 
-    def __init__(
-        self, course: CourseDirectory, recogniser: Recogniser, terms: Terms, receipts: Receipts
-    ) -> None:
-        self.course, self.recogniser, self.name = course, recogniser, recogniser.name
-        self.terms, self.receipts = terms, receipts
-        self.now = datetime.now(UTC).replace(microsecond=0)
-        self.stage = Path(course.root, ".missmark", "staging")
-        shutil.rmtree(self.stage, ignore_errors=True)
-        self._staged: list[str] = []
-        self._restamped: list[str] = []
-
-    def file(self, student: str, attempts: list[tuple[Work, Timing]]) -> str:
-        """Make the last attempt that may count the student's submission, and keep the others."""
-        held, stamp = _contents(self._submitted(student)), stamp_in(self._submitted(student))
-        old = self.receipts.current.get(student)
-        if held and stamp and not (old and old.stamp == stamp):  # nbgrader or a person put it there
-            old = Receipt("", stamp, bool(read_stamp(stamp)), self.now.isoformat())
-        files, receipt = held, old if held else None
-        self.receipts.remarks.pop(student, None)
-        for work, timing in attempts:
-            new = self._receipt(work, timing, receipt)
-            if new.content == digest(files) or (receipt and new.content == receipt.content):
-                receipt = self._merged(receipt, new)
-            elif files and (why := self._passed_over(student, work, new, files, receipt)):
-                self._keep(student, work.files, new.stamp)
-                if work is attempts[-1][0]:
-                    self.receipts.remarks[student] = f"{work.source} {why}, so it does not count."
-            else:
-                if files:
-                    new.superseded.append((receipt and receipt.content) or digest(files))
-                if files and files is not held and receipt:
-                    self._keep(student, files, receipt.stamp)
-                files, receipt = work.files, new
-        if receipt:
-            self.receipts.current[student] = receipt
-            if files is not held:
-                _write(self.stage / student, files, receipt.stamp)
-                self._staged.append(student)
-            elif receipt.stamp != stamp:
-                self._restamped.append(student)
-        return UNCHANGED if files is held else RESUBMITTED if held else NEW
-
-    def _receipt(self, work: Work, timing: Timing, old: Receipt | None) -> Receipt:
-        moment, due = timing.moment, self.terms.due
-        if moment is None:  # a stand-in, on the right side of the due date for nbgrader
-            moment = min(self.now, due + MINUTE if timing.late else due) if due else self.now
-        stamp = f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
-        superseded = list(old.superseded) if old else []
-        exact, collected = bool(timing.moment), self.now.isoformat()
-        content = digest(work.files)
-        return Receipt(
-            work.source, stamp, exact, collected, timing.late, work.order, superseded, content
+    def file(self, student: str, handed: Handed) -> Attempt:
+        """Add the attempt, or learn more about it if it was collected before."""
+        ledger, work = self.ledger, handed.work
+        ignored = ledger.course.directory.ignore
+        contents = {
+            name: content
+            for name, content in work.files.items()
+            if not any(fnmatch(part, glob) for part in name.split("/") for glob in ignored)
+        }
+        new = new_attempt(ledger.course, ledger.recogniser, contents, work.source)
+        new.account, new.order, new.matched = work.account, work.order, handed.matched
+        if handed.matched:
+            self._take_from_others(student, new)
+        attempts = ledger.entry(student).attempts
+        same = (each for each in attempts if each.received == new.received)
+        old = next(
+            (each for each in same if each.order in (None, new.order) or not new.order), None
         )
+        attempt = old or new
+        if old is None:
+            attempts.append(new)
+        elif not old.source:  # it had been put in submitted/ by hand
+            old.source, old.account = new.source, new.account
+        attempt.matched |= handed.matched
+        if handed.time:
+            attempt.time, attempt.stamp = handed.time, None
+        if work.late is not None:
+            attempt.late = None if not work.late and self._appeared_late(attempt) else work.late
+            attempt.labelled_due = ledger.terms.due
+        attempt.vouched |= self.on_time and not (attempt.time or attempt.late)
+        return attempt
 
-    def _merged(self, old: Receipt | None, new: Receipt) -> Receipt:
-        """For the same work again. Sending it twice does not make it later."""
-        sent_again = old and old.order and new.order and new.order > old.order
-        if old is None or (new.exact and not (old.exact and sent_again)):
-            return replace(new, collected=old.collected) if old else new
-        if old.exact or sent_again or new.late in (None, old.late):
-            return old
-        return replace(new, collected=old.collected)
+    def _appeared_late(self, attempt: Attempt) -> bool:
+        """Whether a download from after the deadline, and well before this work came, lacked it."""
+        due, before = self.ledger.terms.due, attempt.seen - DAY
+        return bool(due) and any(due < each < before for each in self.ledger.facts.collected if due)
 
-    def _passed_over(
-        self, student: str, work: Work, new: Receipt, held: dict[str, bytes], old: Receipt | None
-    ) -> str | None:
-        """Why this work should not replace what is held."""
-        if old and (why := _older(new, old)):
-            return why
-        found = (self.recogniser.recognise(data, file) for file, data in held.items())
-        if not any(each and not each.blank for each in found):
-            return None
-        if not work.usable:
-            return "came after a sound submission but has no worked notebook"
-        if (policy := self.terms.policy) and old:
-            before, after = (self.terms.lateness(student, each.stamp, each) for each in (old, new))
-            if policy.share_lost(before.least) < policy.share_lost(after.least) == 1:
-                return "came too late to score, after a submission that does"
-        return None
+    def _take_from_others(self, student: str, new: Attempt) -> None:
+        """The instructor has said whose it is, so it goes there, with its manual marks."""
+        entries = self.ledger.entries
+        found = [each for key in _keys(new) for each in self._owners.pop(key, ())]
+        for owner, attempt in found:
+            if owner != student and attempt in entries[owner].attempts:
+                entries[owner].attempts.remove(attempt)
+                self.ledger.entry(student).attempts.append(attempt)
+                attempt.matched, attempt.accepted, self.moved[owner] = True, [], student
+                if (grading := entries[owner].grading) and grading.attempt == attempt.id:
+                    self.ledger.withdraw(owner)
 
-    def _keep(self, student: str, files: Mapping[str, bytes], stamp: str) -> None:
-        home = folder(self.course, EARLIER, student, self.name)
-        if not any(digest(_contents(each)) == digest(files) for each in home.glob("*")):
-            _write(self._next_earlier(student), files, stamp)
-
-    def _next_earlier(self, student: str) -> Path:
-        home = folder(self.course, EARLIER, student, self.name)
-        home.mkdir(parents=True, exist_ok=True)
-        return next(home / str(n) for n in count(1) if not (home / str(n)).exists())
-
-    def _submitted(self, student: str) -> Path:
-        return folder(self.course, self.course.submitted_directory, student, self.name)
-
-    def commit(self) -> None:
-        self.receipts.save(Path(self.course.root), self.name)
-        for student in self._staged:
-            target = self._submitted(student)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.exists():
-                shutil.move(target, self._next_earlier(student))
-            shutil.move(self.stage / student, target)
-        for student in self._restamped:
-            _write(self._submitted(student), {}, self.receipts.current[student].stamp)
-        shutil.rmtree(self.stage, ignore_errors=True)
+    def date(self, student: str, attempt: Attempt, listed: datetime) -> str:
+        """Give an attempt the time that a sheet lists, or say why that is not its time."""
+        entry, due = self.ledger.entry(student), self.ledger.terms.due
+        ordered = in_order(entry)
+        before = [each for each in ordered[: ordered.index(attempt)] if not each.mended]
+        if attempt.late and due and not late_by(due, listed):
+            return "is labelled LATE, but the sheet's time is not"
+        if any(each.time and listed <= each.time and each.work != attempt.work for each in before):
+            return "is newer than the attempt that the sheet's time is for"
+        if attempt.seen < self.started and attempt.seen < listed <= self.started:
+            return "was collected before the sheet's time, which is for a newer attempt"
+        attempt.time, attempt.stamp = listed, None
+        return ""
 
 
-def _older(new: Receipt, old: Receipt) -> str | None:
-    if new.order and old.order:
-        older = new.order < old.order
-    elif new.exact and old.exact and new.stamp != old.stamp:
-        older = (read_stamp(new.stamp) or new.seen) < (read_stamp(old.stamp) or old.seen)
-    else:
-        older = new.content in old.superseded
-    return "is older than the submission already collected" if older else None
+def _keys(attempt: Attempt) -> list[tuple[str, str]]:
+    """What makes two attempts one person's: the same file, or the same name and account."""
+    keys = [(attempt.source, attempt.received)] if attempt.source else []
+    return keys + [(attempt.account, sender_name(attempt.source))] * bool(attempt.account)
 
 
-def _contents(top: Path) -> dict[str, bytes]:
-    return {name: path.read_bytes() for name, path in files_in(top, [TIMESTAMP]).items()}
-
-
-def _write(top: Path, files: Mapping[str, bytes], stamp: str) -> None:
-    for name, data in {**files, TIMESTAMP: stamp.encode()}.items():
-        (top / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / name).write_bytes(data)
+def sender_name(source: str) -> str:
+    labels = filter(None, map(label_of, source.split("/")))
+    return next((each.sender.name for each in labels), "")

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from missmark.course.roster import matching
-from missmark.course.roster.students import Roster
-from missmark.course.sheets import Table, plain, read_table
-from missmark.course.times import read_time
+from missmark.course.base.students import Roster, plain
+from missmark.course.base.times import puts_day_first, read_time
+from missmark.course.lms import moodle, rows
+from missmark.course.lms.sheets import Table, read_table
 from missmark.errors import MissmarkError
 
 _HEADINGS = """lastmodifiedsubmission submitted submittedat submittedon datesubmitted
@@ -15,21 +15,24 @@ _HEADINGS = """lastmodifiedsubmission submitted submittedat submittedon datesubm
 
 
 class HandInTimes:
-    def __init__(self, path: Path, roster: Roster, accounts: Mapping[str, str]) -> None:
-        self.table = read_table(path, matching.likeness, "a student id and Submitted")
-        self.students = matching.students_by_row(self.table, roster, accounts)
+    def __init__(
+        self, path: Path, roster: Roster, accounts: Mapping[str, str], encoding: str | None
+    ) -> None:
+        self.table = read_table(path, rows.likeness, "a student id and Submitted", encoding)
+        self.students = rows.students_by_row(self.table, roster, accounts)
 
     def accounts(self) -> dict[str, str]:
         """The worksheet ties Moodle's numbers to email addresses, which tells namesakes apart."""
-        rows = matching.moodle_accounts(self.table).items()
-        return {account: self.students[row] for row, account in rows if row in self.students}
+        listed = moodle.participants(self.table).items()
+        return {account: self.students[row] for row, account in listed if row in self.students}
 
     def by_student(self, zone: tzinfo | None) -> dict[str, datetime]:
         place, times = _time_column(self.table), {}
+        day_first = puts_day_first(cells[place] for _, cells in self.table.rows)
         for number, cells in self.table.rows:
             if number in self.students and cells[place].strip("-"):
                 try:
-                    times[self.students[number]] = read_time(cells[place], zone)
+                    times[self.students[number]] = read_time(cells[place], zone, day_first)
                 except MissmarkError as fault:
                     raise self.table.error(number, str(fault)) from fault
         return times

@@ -1,15 +1,14 @@
 """Whose each bundle is. Where two students could be meant, it is nobody's."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from missmark.course.base.students import Roster, Student, is_safe_id, name_words, plain
 from missmark.course.collecting.bundles import Bundle
-from missmark.course.collecting.senders import Sender
-from missmark.course.roster.students import Roster, Student, is_safe_id, name_words
-from missmark.course.sheets import plain
-from missmark.problems.pool import canonical_id
+from missmark.course.lms.forms import Sender
+from missmark.ids import canonical_id
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Identities:
     owned: dict[str, list[Bundle]] = field(default_factory=dict)
     unmatched: list[tuple[Bundle, str]] = field(default_factory=list)  # with the reason
     by_signature: set[str] = field(default_factory=set)
+    accounts: dict[str, str] = field(default_factory=dict)  # now known to be these students'
     newcomers: list[Student] = field(default_factory=list)
 
 
@@ -31,17 +31,22 @@ class Identifier:
     def __init__(
         self, roster: Roster, accounts: Mapping[str, str], matches: Mapping[str, str]
     ) -> None:
-        """`matches` are the instructor's own: part of a path -> student."""
+        """`matches` are the instructor's own: a bundle's source -> student."""
         self.roster, self.accounts, self.matches = roster, accounts, matches
         self._account_of = {
             (student, account.partition(":")[0]): account for account, student in accounts.items()
         }
         self._newcomers: dict[str, Student] = {}
         self._title = ""
+        self._hidden = {"", "participant"}  # what stands for a name in blind marking
         self._named_by_id = False
 
     def identify(self, bundles: list[Bundle]) -> Identities:
-        stems = {b.sender.id for b in bundles if b.sender and b.sender.lms == "blackboard"}
+        senders = {bundle.sender for bundle in bundles if bundle.sender}
+        names = Counter(plain(sender.name) for sender in senders)
+        unnamed = (name for name, n in names.items() if n > 1 and not self.roster.named(name))
+        self._hidden.update(unnamed)
+        stems = {sender.login for sender in senders} - {""}
         shared = os.path.commonprefix(list(stems)) if len(stems) > 1 else ""
         self._title = shared[: shared.rfind("_") + 1]
         self._named_by_id = self.roster.is_open and _are_named_by_id(bundles)
@@ -55,6 +60,13 @@ class Identifier:
                 found.unmatched.append((claim.bundle, self._nobody(claim.bundle)))
         for student, rivals in claims.items():
             self._settle(student, rivals, found)
+        found.accounts = {
+            bundle.sender.account: student
+            for student, owned in found.owned.items()
+            for bundle in owned
+            if bundle.sender and student not in found.by_signature
+            if self._is_person(bundle.sender, student)
+        }
         found.newcomers = [each for each in self._newcomers.values() if each.id in found.owned]
         return found
 
@@ -84,8 +96,8 @@ class Identifier:
         if len(named) == 1:
             return Claim(bundle, named)
         typed = {student for each in bundle.signed for student in self.roster.known_as(each)}
-        if sender and sender.lms == "canvas":
-            numbered = self.roster.with_id(sender.id)
+        if sender and sender.user_id:
+            numbered = self.roster.with_id(sender.user_id)
             if not named and numbered & typed:
                 return Claim(bundle, numbered, weak=True)
             typed |= numbered
@@ -98,43 +110,49 @@ class Identifier:
         return Claim(bundle, typed, weak=True)
 
     def _given(self, bundle: Bundle) -> set[str]:
-        paths = [str(each.entry) for each in bundle.files]
-        return {who for text, who in self.matches.items() if any(text in path for path in paths)}
+        return {self.matches[bundle.source]} if bundle.source in self.matches else set()
+
+    def _is_person(self, sender: Sender, student: str) -> bool:
+        """Whether the sender's number is this student's own, and not that of a group."""
+        return not sender.may_be_group or self._fits_name(sender, self.roster.students.get(student))
 
     def _named_by(self, sender: Sender) -> set[str]:
-        if sender.account in self.accounts:
-            return {self.accounts[sender.account]}
-        if sender.lms == "canvas" and (numbered := self.roster.with_lms_id(sender.id)):
+        if (known := self.accounts.get(sender.account)) and self._is_person(sender, known):
+            return {known}
+        if numbered := self.roster.with_lms_id(sender.user_id):
             return numbered
-        if sender.lms == "blackboard":  # the title and the username may both hold underscores
-            words = sender.id.split("_")
+        if sender.login:  # the title and the username may both hold underscores
+            words = sender.login.split("_")
             logins = ["_".join(words[at:]) for at in range(1, len(words))]
-            exact = self.roster.known_as(sender.id.removeprefix(self._title))
+            exact = self.roster.known_as(sender.login.removeprefix(self._title))
             return exact or set().union(*map(self.roster.known_as, logins))
         named = self.roster.named(sender.name) or self.roster.known_as(sender.name)
         return {each for each in named if not self._has_another(sender, self.roster.students[each])}
 
     def _has_another(self, sender: Sender, student: Student) -> bool:
         """Whether the student is known to have some other account on this LMS."""
-        on_roster = sender.lms == "canvas" and sender.id.isdigit() and student.lms_user_id
+        on_roster = sender.user_id and student.lms_user_id
         return bool(on_roster) or (student.id, sender.lms) in self._account_of
 
     def _might_be(self, sender: Sender, student: Student) -> bool:
+        is_known = self._has_another(sender, student) or (sender.login and student.username)
+        return not is_known and self._fits_name(sender, student)
+
+    def _fits_name(self, sender: Sender, student: Student | None) -> bool:
         """A nickname leaves part of a name alone. Someone who copied a notebook shares none."""
-        if self._has_another(sender, student) or (sender.lms == "blackboard" and student.username):
-            return False
-        hidden = plain(sender.name) in ("", "participant")
-        words = name_words(student.name)
-        return hidden or not words or any(w in plain(sender.name) for w in words if len(w) > 1)
+        words, name = name_words(student.name if student else ""), plain(sender.name)
+        parts = name_words(sender.name) if sender.may_be_group else name  # Canvas joins them up
+        return name in self._hidden or not words or any(w in parts for w in words if len(w) > 1)
 
     def _newcomer(self, bundle: Bundle) -> set[str]:
         sender, offered = bundle.sender, bundle.signed
-        if sender and sender.lms == "blackboard":
-            offered = {sender.id.removeprefix(self._title or sender.id.rpartition("_")[0] + "_")}
+        if sender and sender.login:
+            title = self._title or sender.login.rpartition("_")[0] + "_"
+            offered = {sender.login.removeprefix(title)}
         elif not sender and bundle.is_folder:
             offered = offered or {bundle.title}
-        elif sender and sender.lms == "canvas" and sender.id.isdigit():
-            offered = offered or {sender.id}
+        elif sender and sender.user_id:
+            offered = offered or {sender.user_id}
         return self._admit(offered)
 
     def _admit(self, ids: set[str]) -> set[str]:

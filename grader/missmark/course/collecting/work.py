@@ -1,16 +1,14 @@
 """One student's attempts, as the files that a submitted folder should hold."""
 
-import hashlib
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 from pathlib import PurePosixPath
 
+from missmark.course.base.files import TIMESTAMP
 from missmark.course.collecting.bundles import File
 from missmark.course.collecting.download import Refused
-from missmark.course.receipts import TIMESTAMP
 
 _UNSAFE = re.compile(r'[<>:"\\|?*]|[. ]$|(?i:^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)))')
 _DEEPEST, _LONGEST = 8, 60
@@ -22,16 +20,12 @@ class Work:
     clock: datetime | None
     late: bool | None
     order: float | None
+    account: str
     usable: bool  # it has a notebook of this assignment with something done in it
     files: dict[str, bytes] = field(default_factory=dict)
 
 
-def digest(files: Mapping[str, bytes]) -> str:
-    each = sorted((name, hashlib.sha256(data).digest()) for name, data in files.items())
-    return hashlib.sha256(repr(each).encode()).hexdigest()[:24]
-
-
-def attempts(files: list[File], notebooks: list[str], refused: list[str]) -> list[Work]:
+def works(files: list[File], notebooks: list[str], refused: list[str]) -> list[Work]:
     """Oldest first. An attempt adds to those before it, as when a data file is sent afterwards."""
     by_clock: dict[datetime | None, list[File]] = {}
     for file in files:
@@ -64,7 +58,8 @@ def _attempt(
     order = (clock - datetime(1970, 1, 1)).total_seconds() if clock else upload or None
     worked = [each for each in files if each.notebook and not each.notebook.blank]
     main = next(iter(worked or [each for each in files if each.seems_a_notebook] or files))
-    work = Work(str(main.entry), clock, late, order, bool(worked))
+    account = main.label.sender.account if main.label else ""
+    work = Work(str(main.member), clock, late, order, account, bool(worked))
     done = {each.notebook.notebook for each in worked if each.notebook}
     names = _Names()
     for file in sorted(files, key=lambda each: (not each.notebook, not each.seems_a_notebook)):
@@ -72,9 +67,9 @@ def _attempt(
         if file.own[-1].lower() == TIMESTAMP or (found and found.blank and found.notebook in done):
             continue
         try:
-            data = file.entry.read()
+            data = file.member.read()
         except Refused as refusal:
-            refused.append(f"{file.entry} {refusal}")
+            refused.append(f"{file.member} {refusal}")
             continue
         if found and data in work.files.values():
             continue

@@ -9,11 +9,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 
-from missmark.course.assigning.plan import Plan
-from missmark.course.demo.papers import Paper, work
-from missmark.course.roster.students import Student
-from missmark.course.sheets import to_csv
-from missmark.course.standings import Status
+from missmark.course.base.scores import Status
+from missmark.course.base.students import Student
+from missmark.course.demo.sitters import Paper, work
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.lms.sheets import to_csv
+from missmark.course.papers.drawn import Drawn
 from missmark.problems.cells import cell_id
 
 LATE_POLICY, LOST_EACH_DAY = "10%/day", 0.1
@@ -47,9 +48,11 @@ class Simulated:
 
 
 class Classroom:
-    def __init__(self, root: Path, release: Path, due: datetime) -> None:
-        self.name, self.release, self.due = release.stem, release.read_bytes(), due
-        self.plan, self.rng = Plan.load(root, self.name), Random(0)
+    def __init__(self, ledger: Ledger) -> None:
+        assert ledger.terms.due
+        course, self.name, self.due = ledger.course, ledger.name, ledger.terms.due
+        self.release = (course.folder("release", self.name) / f"{self.name}.ipynb").read_bytes()
+        self.drawn, self.rng = Drawn(course, self.name, ledger.plan), Random(0)
 
     def sit(self, students: list[Student]) -> list[Simulated]:
         """Every other student has an accident, until each kind has happened."""
@@ -66,7 +69,7 @@ class Classroom:
         return simulated
 
     def _work(self, student: str) -> Paper:
-        return work(self.release, self.plan, student, self.rng.betavariate(1.2, 1), self.rng)
+        return work(self.release, self.drawn, student, self.rng.betavariate(1.2, 1), self.rng)
 
     def _late(self, each: Simulated) -> None:
         each.hand_in(hours=30)
@@ -114,11 +117,10 @@ class Classroom:
             each.paper.forfeit(problem_id)
         each.hand_in()
 
-    def _syntax_error(self, each: Simulated) -> None:
+    def _missing_commas(self, each: Simulated) -> None:
         problem_id = self._checked(each)[0]
         cell = each.paper.cell(cell_id("answer", problem_id))
         cell["source"] = cell["source"].replace('",\n', '"\n')
-        each.paper.forfeit(problem_id)
         each.hand_in()
 
     def _lost_metadata(self, each: Simulated) -> None:
@@ -128,7 +130,7 @@ class Classroom:
         each.hand_in()
 
     def _checked(self, each: Simulated) -> list[str]:
-        problems = (self.plan.problem_for(each.student.id, id) for id in self.plan.problems)
+        problems = (self.drawn.problem(each.student.id, id) for id in self.drawn.latest)
         return [problem.id for problem in problems if problem.sheet.checked]
 
     def download(self, simulated: list[Simulated], path: Path) -> Path:
@@ -144,7 +146,7 @@ _ACCIDENTS: list[Callable[[Classroom, Simulated], None]] = [
     *(Classroom._late, Classroom._renamed_beside_a_blank, Classroom._absent),
     *(Classroom._cut_short, Classroom._resubmitted, Classroom._worked_under_another_id),
     *(Classroom._late_with_an_extension, Classroom._not_yet_marked, Classroom._zipped),
-    *(Classroom._ran_out_of_time, Classroom._syntax_error, Classroom._lost_metadata),
+    *(Classroom._ran_out_of_time, Classroom._missing_commas, Classroom._lost_metadata),
 ]
 
 

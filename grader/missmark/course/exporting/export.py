@@ -1,56 +1,94 @@
-"""One assignment's marks, as the bytes of a CSV file."""
+"""One assignment's marks as a CSV file: our own table, or one for an LMS to import."""
 
-from dataclasses import dataclass
+import csv
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from missmark.course.exporting import fresh
-from missmark.course.exporting.filling import fill
-from missmark.course.sheets import to_csv
-from missmark.course.standings import Standings
+from missmark.course.base.files import write_whole
+from missmark.course.base.points import figure
+from missmark.course.base.scores import Standing
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.lms import SYSTEMS, columns
+from missmark.course.lms.forms import Rows
+from missmark.course.lms.sheets import to_csv
 from missmark.errors import MissmarkError
-
-_WITHOUT_A_SHEET = {
-    "moodle": "This is for the gradebook's CSV import. For the assignment's own grading worksheet, "
-    "download that and give it with --sheet.",
-    "blackboard": "Blackboard will make a new column of this. To fill in one that exists, "
-    "download the gradebook and give it with --sheet.",
-}
 
 
 @dataclass(frozen=True)
 class Export:
     form: str
-    rows: fresh.Rows
-    remarks: list[str]
+    rows: Rows
+    heading: str  # of the column of scores
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def content(self) -> bytes:
         return to_csv(self.rows, quote_all=self.form == "blackboard")  # as its manual asks
 
-    def save(self, standings: Standings, path: Path | None = None) -> Path:
-        form = "" if self.form == "csv" else f"-{self.form}"
-        path = path or standings.root / "exports" / f"{standings.name}{form}.csv"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(self.content)
-        return path
+    def save(self, path: Path, *, replacing: bool = False) -> Path:
+        """Write it, unless the file there has a score that this one lacks."""
+        if path.is_file() and not replacing:
+            now = set().union(*self._scored(self.content))
+            if lost := [ids for ids in self._scored(path.read_bytes()) if now.isdisjoint(ids)]:
+                named = ", ".join(min(ids)[1] for ids in lost[:5]) + ", ..." * (len(lost) > 5)
+                raise MissmarkError(
+                    f"{path} has scores that are not known now ({named}), so it was left alone. "
+                    "Settle those, give another --output, or add --replace."
+                )
+        return write_whole(path, self.content)
+
+    def _scored(self, content: bytes) -> list[set[tuple[str, str]]]:
+        """The ids in each row that has a score."""
+        lines = content.decode("utf-8-sig", "replace").replace("\0", "").splitlines()
+        rows = csv.DictReader(lines, restval="")
+        roles = (*columns.IDENTIFIERS, "lms_user_id")
+        names = rows.fieldnames or [""]
+        keys = [name for name in names if columns.role_of(name) in roles] or names[:1]
+        found = (
+            {(key, row[key]) for key in keys if row.get(key)}
+            for row in rows
+            if row.get(self.heading)
+        )
+        return [ids for ids in found if ids]
 
 
-def export(
-    standings: Standings,
-    form: str | None = None,
-    sheet: Path | None = None,
-    column: str | None = None,
-    rescale: bool = False,
-) -> Export:
-    """`column` is the assignment's title in the LMS, if that is not its name here."""
-    title = column or standings.name
-    if sheet is None:
-        if rescale:
-            raise MissmarkError("--rescale takes the LMS's maximum from its sheet: add --sheet.")
-        form = form or "csv"
-        remarks = [_WITHOUT_A_SHEET[form]] if form in _WITHOUT_A_SHEET else []
-        return Export(form, fresh.WRITERS[form](standings, title), remarks)
-    filled = fill(standings, sheet, title, rescale)
-    if form not in (None, filled.lms):
-        raise MissmarkError(f"{sheet.name} is from {filled.lms.title()}, so it can't be {form}.")
-    return Export(filled.lms, filled.rows, filled.remarks)
+def as_table(ledger: Ledger) -> Export:
+    """Every student, with each problem's marks before any late penalty."""
+    header = ["student_id", "status", "score", "max_score", "first_name", "last_name"]
+    header += ["late_penalty", "note"]
+    header += [f"{each.id} marks" if each.id in header else each.id for each in ledger.questions]
+    rows = [
+        [
+            *(each.student.id, each.status, figure(each.score), figure(ledger.max_score)),
+            *(each.student.first_name, each.student.last_name, figure(each.penalty), _note(each)),
+            *(figure(each.total(question.marks)) for question in ledger.questions),
+        ]
+        for each in ledger.standings.values()
+    ]
+    return Export("csv", [header, *rows], "score")
+
+
+def _note(found: Standing) -> str:
+    late = [f"Handed in {found.lateness}."] if found.lateness else []
+    return " ".join(" ".join(late + found.causes + found.remarks).split())
+
+
+def for_lms(ledger: Ledger, lms: str, title: str) -> Export:
+    """Only the students with a score, since importing a blank can erase a grade."""
+    learnt = {
+        student: number
+        for account, student in ledger.facts.accounts.items()
+        if (number := account.removeprefix(f"{lms}:")).isdigit()
+    }
+    scores = [
+        (
+            replace(each.student, lms_user_id=each.student.lms_user_id or learnt.get(id, "")),
+            figure(each.score),
+        )
+        for id, each in ledger.standings.items()
+        if each.score is not None
+    ]
+    system = SYSTEMS[lms]
+    rows = system.fresh(scores, title, figure(ledger.max_score))
+    heading = next(each for each in reversed(rows[0]) if each.startswith(title))
+    return Export(lms, rows, heading, [system.FRESH_NOTE] * bool(system.FRESH_NOTE))

@@ -1,58 +1,65 @@
 """Writing scores into the sheet that an LMS gave out."""
 
-from dataclasses import dataclass, field
+import re
 from pathlib import Path
 
-from missmark.course.exporting.layouts import Item, Layout, layout_of
-from missmark.course.roster import columns, matching
-from missmark.course.sheets import Table, plain, read_table
-from missmark.course.standings import Standings, figure
+from missmark.course.base.points import figure
+from missmark.course.base.students import plain
+from missmark.course.exporting.export import Export
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.lms import canvas, layout_of, rows
+from missmark.course.lms.forms import Item, Layout
+from missmark.course.lms.sheets import Table, read_table
 from missmark.errors import MissmarkError
 
 
-@dataclass
-class Filled:
-    lms: str
-    rows: list[list[str]]
-    remarks: list[str] = field(default_factory=list)
-
-
-def fill(standings: Standings, sheet: Path, title: str, rescale: bool) -> Filled:
+def fill(ledger: Ledger, sheet: Path, title: str, rescale: bool, encoding: str | None) -> Export:
     """Where no score is known, or the student is excused, the LMS's own entry is left alone."""
-    table = read_table(sheet, matching.likeness, "students' names or ids")
+    table = read_table(sheet, rows.likeness, "students' names or ids", encoding)
     layout = layout_of(table)
     item = _item(table, layout, title)
-    ours = standings.marks.max_score
-    scale = _scale(ours, item, rescale)
-    students = matching.students_by_row(table, standings.roster, standings.receipts.accounts)
+    scale, point = _scale(ledger.max_score, item, rescale), _decimal_mark(table, layout)
+    students = rows.students_by_row(table, ledger.roster, ledger.facts.accounts)
     if not students:
         raise MissmarkError(f"No row of {table.source} is a student of this course.")
-    filled = Filled(layout.lms, [table.header])
+    filled, remarks = [table.header], []
     if item.points is None:
-        filled.remarks.append(f"The sheet gives no maximum. Check that it is {figure(ours)}.")
+        remarks.append(f"The sheet gives no maximum. Check that it is {figure(ledger.max_score)}.")
     for number, cells in table.rows:
-        standing, held = standings.students.get(students.get(number, "")), cells[item.place]
-        if number not in students and not columns.is_canvas_filler(table, cells):
+        found, held = ledger.standings.get(students.get(number, "")), cells[item.place]
+        if number not in students and not canvas.is_filler(table, cells):
             who = ", ".join(filter(None, cells[:3]))
-            filled.remarks.append(f"Row {number} ({who}) matches no one student, so is unchanged.")
-        elif standing and standing.score is not None and held.upper() != "EX":
-            cells[item.place] = figure(standing.score * scale)
-        elif standing and held:
-            filled.remarks.append(f"{standing.student}, {standing.status}, keeps the LMS's {held}.")
-        filled.rows.append(cells)
+            remarks.append(f"Row {number} ({who}) matches no one student, so is unchanged.")
+        elif found and found.score is not None and held.upper() != "EX":
+            cells[item.place] = figure(found.score * scale).replace(".", point)
+        elif found and held:
+            remarks.append(f"{found.student}, {found.status}, keeps the LMS's {held}.")
+        if cells[item.place] or not layout.blank_erases:
+            filled.append(cells)
     present = set(students.values())
-    filled.remarks += [
+    remarks += [
         f"{each.student} has a score, but no row in the sheet."
-        for each in standings
-        if each.score is not None and each.student.id not in present
+        for id, each in ledger.standings.items()
+        if each.score is not None and id not in present
     ]
-    places = sorted({*layout.kept, item.place})
-    filled.rows = [[row[at] for at in places] for row in filled.rows]
-    return filled
+    places = [*layout.before, item.place, *layout.after]
+    return Export(
+        layout.lms,
+        [[row[at] for at in places] for row in filled],
+        table.header[item.place],
+        remarks,
+    )
+
+
+def _decimal_mark(table: Table, layout: Layout) -> str:
+    """The one that the sheet's own marks and maxima use."""
+    marks = [cells[item.place] for _, cells in table.rows for item in layout.items]
+    numbers = [*marks, *(item.most for item in layout.items)]
+    return "," if any(re.fullmatch(r"-?[\d.]+,(\d\d?|\d{4,})", each) for each in numbers) else "."
 
 
 def _item(table: Table, layout: Layout, title: str) -> Item:
-    if layout.lms == "moodle":
+    if layout.lms == "moodle":  # its worksheet is for one assignment
         return layout.items[0]
     names = {item: (plain(item.title), plain(table.header[item.place])) for item in layout.items}
     fitting = [item for item in layout.items if plain(title) in names[item]]

@@ -3,25 +3,30 @@
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
-import sqlalchemy as sql
 from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
-from nbgrader.coursedir import CourseDirectory
+from nbformat import NotebookNode
 from nbgrader.preprocessors import Execute
 from traitlets import Bool, Float, Integer, List, Unicode
 from traitlets.config import Configurable
 
-from missmark.course.grading import code
-from missmark.course.grading.template import Template
+from missmark.course.base.course import Course
+from missmark.course.base.files import files_in
+from missmark.course.grading.job import Done
+from missmark.course.notebooks import code
+from missmark.course.notebooks.template import Template
 from missmark.errors import MissmarkError
-from missmark.runner import sandbox
-from missmark.runner.kernel import Kernel, Limits
+from missmark.runner import notebook, sandbox
+from missmark.runner.kernel import Limits
 from missmark.runner.ordinary import OrdinaryKernel
+from missmark.runner.outputs import CellResult
 from missmark.runner.view import View
 
 ENVIRONMENT = {"NBGRADER_EXECUTION": "autograde", "MISSMARK_NO_RECORD": "1"}
@@ -33,15 +38,7 @@ _SETS_VARIABLE = re.compile(
     r"^(?!.*_NUM_THREADS).*(environ\[.*\]\s*=(?!=)|environ\.(setdefault|update)|%env )",
     re.MULTILINE,
 )
-_STEPS = [
-    "source",
-    "release",
-    "source_with_tests",
-    "submitted",
-    "autograded",
-    "feedback",
-    "solution",
-]
+_STEPS = "source release source_with_tests submitted earlier autograded feedback solution"
 
 
 class Sandbox(Configurable):
@@ -49,6 +46,7 @@ class Sandbox(Configurable):
 
     enabled = Bool(True).tag(config=True)
     readable = List(Unicode()).tag(config=True)
+    environment = List(Unicode()).tag(config=True)
     notebook_seconds = Float(Limits.notebook_seconds, min=1).tag(config=True)
     memory_mb = Integer(Limits.memory_mb, min=1).tag(config=True)
     processes = Integer(Limits.processes, min=2).tag(config=True)
@@ -57,18 +55,26 @@ class Sandbox(Configurable):
     output_mb = Float(Limits.output_mb, min=0).tag(config=True)
 
 
-def _before_settings(template: Template) -> list[str]:
+def _before_settings(cells: list[NotebookNode]) -> list[str]:
     """A library imported after an environment variable is set may read it, so must wait."""
-    return list(takewhile(lambda source: not _SETS_VARIABLE.search(source), template.solved))
+    sources = (cell.source for cell in cells if cell.cell_type == "code")
+    return list(takewhile(lambda source: not _SETS_VARIABLE.search(source), sources))
 
 
 class Kernels:
     def __init__(
-        self, course: CourseDirectory, templates: Iterable[Template], files: dict[str, Path]
+        self, course: Course, name: str, templates: list[Template], files: dict[str, Path]
     ):
-        self._course, self._templates, self._files = course, list(templates), files
+        self._course, self._assignment, self._templates, self._files = (
+            course,
+            name,
+            templates,
+            files,
+        )
         self._settings = Sandbox(config=course.config)
         self._sandbox: sandbox.Sandbox | None = None
+        self.sandboxed: bool = self._settings.enabled
+        self.is_open, self.refusal = False, ""  # why this machine gives no sandbox
         execute = Execute(config=course.config)
         self._kernel_name = execute.kernel_name
         if "notebook_seconds" not in course.config.Sandbox:  # leave room for a course's slow cells
@@ -83,30 +89,50 @@ class Kernels:
             self._check_language(template)
 
     def open(self) -> None:
-        """Get ready to start kernels, or refuse if there can be no sandbox."""
-        if self._sandbox or not self._settings.enabled:
-            return
-        for template in self._templates:
-            self._check_interpreter(template)
-        try:
-            self._sandbox = sandbox.Sandbox(self._modules(), self._view(), ENVIRONMENT, _REHEARSALS)
+        """Get ready to start kernels, or else set `refusal`."""
+        if self.sandboxed:
             for template in self._templates:
-                self._sandbox.learn_imports(_before_settings(template), self.limits, self._files)
-        except sandbox.NoSandbox as error:
-            self.close()
-            raise MissmarkError(
-                f"Nothing was graded, because this machine gives no sandbox ({error}). "
-                "docs/sandbox.md says how to get one on Linux. To run students' code with all your "
-                "own rights instead, pass --no-sandbox to `missmark grade`, or set "
-                "c.Sandbox.enabled = False in nbgrader_config.py."
-            ) from error
+                self._check_interpreter(template)
+            try:
+                passed = self._settings.environment
+                self._sandbox = sandbox.Sandbox(
+                    self._modules(), self._view(), ENVIRONMENT, _REHEARSALS, passed
+                )
+                self._sandbox.layers()
+            except sandbox.NoSandbox as error:
+                self.close()
+                self.refusal = str(error)
+        self.is_open = not self.refusal
 
-    def starter(self, template: Template) -> Callable[[Limits, int], Kernel]:
-        if not self._settings.enabled:
+    @contextmanager
+    def learning(self, cells: list[NotebookNode]) -> Iterator[Any]:
+        """Gives a `start` for the instructor's cells, whose libraries later kernels have ready."""
+        if not self._sandbox:
+            yield None
+            return
+        with self._sandbox.learning(len(_before_settings(cells))) as start:
+            yield start
+
+    def run(
+        self,
+        template: Template,
+        cells: Sequence[str],
+        done: Done,
+        precious: Collection[str],
+        start: Any = None,
+    ) -> list[CellResult]:
+        """Run beside the files so far, and the student's notebooks, which hold no hidden test."""
+        files = files_in(done.folder, ["*.ipynb"])
+        files |= {name: path for name, path in done.job.files.items() if name.endswith(".ipynb")}
+        if not self._sandbox:
             name = self._name(template) if self._program(template) else "python3"
-            return partial(OrdinaryKernel, name, ENVIRONMENT)
-        assert self._sandbox, "open() comes first"
-        return self._sandbox.start
+            start = partial(OrdinaryKernel, name, ENVIRONMENT)
+        folder = self._course.folder("autograded", self._assignment, done.job.student)
+        start = partial(start or self._sandbox.start, folder=folder)  # type: ignore[union-attr]
+        try:
+            return notebook.run(cells, start, self.limits, files, done.folder, precious)
+        except sandbox.NoSandbox as error:
+            raise MissmarkError(f"Grading stopped, because the sandbox failed: {error}.") from error
 
     def close(self) -> None:
         if self._sandbox:
@@ -145,24 +171,26 @@ class Kernels:
     def _modules(self) -> list[str]:
         """What the instructor's code imports, other than the files that come with it."""
         scripts = [path for path in self._files.values() if path.suffix == ".py"]
-        sources = [source for template in self._templates for source in _before_settings(template)]
+        sources = [
+            source for t in self._templates for source in _before_settings(t.solved or t.cells)
+        ]
         sources += [path.read_text("utf-8", "replace") for path in scripts]
         local = {part.removesuffix(".py") for name in self._files for part in name.split("/")}
         names = [name for source in sources for name in code.imports(source)]
-        if "missmark" in names:
+        if any(template.ours for template in self._templates):
             names.append("missmark.study.session")
         return [name for name in dict.fromkeys(names) if name.partition(".")[0] not in local]
 
     def _view(self) -> View:
-        course, root = self._course, Path(self._course.root)
-        secret = [root / getattr(course, f"{step}_directory") for step in _STEPS]
-        secret += [root / ".missmark", root / "problems"]
-        if (url := sql.make_url(course.db_url)).get_backend_name() == "sqlite":
-            secret.append(root / str(url.database))
+        course, root = self._course, self._course.root
+        secret = [
+            root / getattr(course.directory, f"{step}_directory", step) for step in _STEPS.split()
+        ]
+        secret += [course.private, root / "problems", course.database_file or course.private]
         exchange = course.config.get("Exchange", {}).get("root")
         secret.append(Path(exchange or "/usr/local/share/nbgrader/exchange"))
         return View(
-            private=(root.resolve(),),
+            private=(root,),
             secret=tuple(path.resolve() for path in secret),
             shared=tuple(root / Path(path).expanduser() for path in self._settings.readable),
         )

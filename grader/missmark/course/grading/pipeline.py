@@ -1,160 +1,188 @@
-"""Grades one notebook. `missmark grade`, `nbgrader autograde` and Formgrader all come here."""
+"""Grades one attempt. `missmark grade`, `nbgrader autograde` and Formgrader all come here."""
 
 import html
 import json
-import weakref
+import shutil
+from collections.abc import Callable
 from copy import deepcopy
-from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sql
-from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
-from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.converters import Autograde
+from traitlets import TraitError
 
-from missmark.course.grading import reading
-from missmark.course.grading.assignment import Assignment
-from missmark.course.grading.files import files_in
-from missmark.course.grading.findings import Findings
-from missmark.course.grading.gradebook import Marks
-from missmark.course.grading.job import Job, Submission
-from missmark.course.grading.outcomes import STAMP
-from missmark.course.grading.restoring import notebook_of
-from missmark.course.grading.template import grade_id, is_marked
+from missmark.course.base import files
+from missmark.course.base.facts import Grading
+from missmark.course.grading.job import Done, Job, MustRun, NotThisPaper
+from missmark.course.grading.kernels import Kernels
+from missmark.course.grading.own_steps import AFTER_RUN, AFTER_SCORING, BEFORE_RUN, OwnSteps
+from missmark.course.grading.tester import Tester
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.notebooks.choosing import choose
+from missmark.course.notebooks.cleaning import clean
+from missmark.course.notebooks.findings import Findings
+from missmark.course.notebooks.recognising import Recogniser
+from missmark.course.notebooks.restoring import notebook_of, restore
+from missmark.course.notebooks.rubrics import rescale
+from missmark.course.notebooks.template import Template, is_marked
 from missmark.errors import MissmarkError
-from missmark.runner.sandbox import NoSandbox
+
+DRAFTS = "grading"
+Own = Callable[[int, NotebookNode], NotebookNode]  # applies the course's own steps for a stage
 
 
 class Grader:
-    def __init__(self, settings: Autograde, name: str) -> None:
-        self.assignment = Assignment(settings, name)
-        exporter = NotebookExporter(parent=settings, config=settings.config)
-        exporter._preprocessors = []  # as nbgrader does
-        for step in [*settings.sanitize_preprocessors, *settings.autograde_preprocessors]:
-            exporter.register_preprocessor(step)
-        self._steps = exporter._preprocessors
+    """All that is the same for every attempt at an assignment."""
 
-    def grade(self, submission: Submission, name: str, fault: str = "") -> str:
-        """Save the marks for the notebook `name`, and return its autograded text."""
-        job = Job(self.assignment, submission, self.assignment.templates[name])
+    def __init__(self, ledger: Ledger, settings: Autograde, templates: list[Template]) -> None:
+        self.course, self.name, self.points = ledger.course, ledger.name, ledger.points
+        self.settings, self.templates = settings, templates
+        self.is_ours = bool(ledger.facts.questions)
+        self.steps = OwnSteps(settings, for_plain=not self.is_ours)
+        released = {(self.name, f"{each.name}.ipynb"): each.release for each in templates}
+        self.recogniser = Recogniser(self.name, released)
+        ignored = [*self.course.directory.ignore, "*.ipynb"]
+        self.supplied = files.files_in(self.course.folder("source", self.name), ignored, links=True)
+        self.students_own = {
+            Path(f).as_posix() for f in settings.exclude_overwriting.get(self.name, [])
+        }
         try:
-            notebook = self._fail(job, [fault]) if fault else self._grade(job)
-        except (NoSandbox, sql.exc.OperationalError):
-            raise  # no fault of this submission's, and the next would fare no better
-        except MissmarkError as refusal:
-            notebook = self._fail(job, [str(refusal)])
-        except Exception as error:
-            notebook = self._fail(job, [f"Grading stopped with {type(error).__name__}: {error}"])
-        if job.record.causes or job.record.notes:
-            notebook.cells.insert(0, _banner(job))
-        notebook.metadata[STAMP] = True
-        return json.dumps(notebook, indent=1) + "\n"
+            self.kernels = Kernels(self.course, self.name, templates, self.supplied)
+        except TraitError as error:
+            raise MissmarkError(f"A setting in nbgrader_config.py is wrong: {error}") from error
+        self.testers = {} if self.is_ours else {t.name: Tester(t, self.kernels) for t in templates}
+        if self.is_ours:
+            from missmark.course.grading.judge import Judge
 
-    def _grade(self, job: Job) -> NotebookNode:
-        choice = reading.choose(job.submission.files, self.assignment.templates, job.template.name)
-        if choice.failed:
-            return self._fail(job, choice.causes)
-        job.findings = Findings(choice.causes, choice.notes)
-        if choice.cells is None:
-            cells = job.template.cells
-            job.save(Marks({str(grade_id(cell)): 0 for cell in cells if is_marked(cell)}))
-            return notebook_of(deepcopy(cells), job.template)
-        notebook, resources = NotebookNode(cells=choice.cells, metadata={}), self._resources(job)
-        for step in self._steps:
-            notebook, resources = step(notebook, resources)
-        if not job.findings.saved:
-            raise MissmarkError("The course's autograde_preprocessors save no marks.")
+            self.judge = Judge(ledger, templates[0], self.kernels)
+
+    def _paper(
+        self,
+        cells: list[NotebookNode],
+        template: Template,
+        done: Done,
+        findings: Findings,
+        own: Own,
+    ) -> NotebookNode:
+        """The steps for one of our assignments, in order."""
+        cells = own(BEFORE_RUN, NotebookNode(cells=cells, metadata={})).cells
+        notebook = notebook_of(self.judge(cells, done, findings), template)
+        return own(AFTER_SCORING, own(AFTER_RUN, notebook))
+
+    def _plain(
+        self,
+        cells: list[NotebookNode],
+        template: Template,
+        done: Done,
+        findings: Findings,
+        own: Own,
+    ) -> NotebookNode:
+        """The steps for a plain notebook, in order."""
+        notebook = own(BEFORE_RUN, restore(cells, template, findings))
+        self.testers[template.name].run(notebook.cells, done, findings)
+        notebook = own(AFTER_RUN, notebook)
+        self.testers[template.name].score(notebook.cells, done, findings)
+        notebook = own(AFTER_SCORING, notebook)
+        clean(notebook, template.texts)
         return notebook
 
-    def _fail(self, job: Job, causes: list[str]) -> NotebookNode:
-        """No mark is known. The blank assignment gives Formgrader boxes to enter marks in."""
-        job.findings = Findings(causes)
-        job.save(Marks(), failed=True)
-        return notebook_of(deepcopy(job.template.cells), job.template)
+    def try_solution(self) -> dict[str, str]:
+        """Run the instructor's notebooks as a student's are, and give the tests that they fail."""
+        done = self._begin(Job("solution", [], "", {}, ""))
+        files.copy_files(self.supplied, done.folder)
+        for template in self.templates:
+            tidy = partial(self._own(done, template), AFTER_RUN)
+            self.testers[template.name].try_solution(done, tidy)
+        return {name: why for each in self.testers.values() for name, why in each.broken.items()}
 
-    def _resources(self, job: Job) -> dict[str, Any]:
-        course, name = self.assignment.course, job.template.name
-        return {
-            "unique_key": name,
-            "metadata": {"name": name, "path": str(job.submission.autograded)},
-            "nbgrader": {
-                "student": job.submission.student,
-                "assignment": self.assignment.name,
-                "notebook": name,
-                "db_url": course.db_url,
-            },
-            "missmark": {"root": Path(course.root), "attention": job.findings.causes, "job": job},
+    def grade(self, job: Job, crash: str = "") -> Done | None:
+        """None if it must wait for the sandbox. A fault of the grader's own is raised."""
+        done = self._begin(job)
+        try:
+            for template in self.templates:
+                self._grade_notebook(template, done, crash)
+        except MustRun:
+            return None
+        except (MissmarkError, OSError):
+            raise
+        except Exception as error:
+            if crash:
+                raise
+            return self.grade(job, f"Grading stopped with {type(error).__name__}: {error}")
+        done.crashed = bool(crash)
+        return done
+
+    def _begin(self, job: Job) -> Done:
+        done = Done(job, files.new_draft(self.course, DRAFTS), Grading(job.attempt))
+        supplied = {
+            name: path for name, path in self.supplied.items() if name not in self.students_own
         }
-
-
-def _banner(job: Job) -> NotebookNode:
-    """What a person opening the notebook in Formgrader sees first."""
-    record = job.record
-    heading = "Needs attention" if record.causes else "Notes from grading"
-    if record.failed:
-        heading = "Not graded: the marks are unknown, and this is a blank copy of the assignment"
-    lines = [" ".join(line.split()) for line in record.causes + record.notes]
-    items = "".join(f"<li><code>{html.escape(line)}</code></li>" for line in lines)
-    command = html.escape(f"missmark accept {job.assignment.name} STUDENT")
-    advice = f"Enter any marks needed, then run <code>{command}</code>." if record.causes else ""
-    kind = "danger" if record.causes else "info"
-    source = f'<div class="alert alert-{kind}"><b>{heading}</b><ul>{items}</ul>{advice}</div>'
-    return new_markdown_cell(source)
-
-
-class Pipeline(NotebookExporter):
-    """Hands nbgrader's work to a `Grader`.
-
-    nbgrader reads a notebook before any preprocessor sees it, so only an exporter can deal with
-    a file that is damaged or misnamed.
-    """
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._graders: dict[str, Grader] = {}
-        self._graded: set[tuple[str, ...]] = set()
-        converter: Autograde = self.parent
-        self._last = None
-        for submitted, found in sorted(converter.assignments.items()):
-            name = converter.init_single_notebook_resources(found[0])["nbgrader"]["assignment"]
-            found[:] = [
-                str(Path(submitted, f"{notebook}.ipynb"))
-                for notebook in self._grader(name).assignment.templates
-                if fnmatch(notebook, converter.coursedir.notebook_id)
+        theirs = {name: path for name, path in job.files.items() if not name.endswith(".ipynb")}
+        for name in (*supplied, files.TIMESTAMP):  # ours replace a file or a folder of that name
+            clash = [
+                each
+                for each in theirs
+                if f"{each}/".startswith(f"{name}/") or name.startswith(f"{each}/")
             ]
-            self._last = max(found, default=None)
+            theirs = {each: path for each, path in theirs.items() if each not in clash}
+        files.copy_files(theirs, done.folder)
+        for name, path in supplied.items():
+            (done.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, done.folder / name)  # a script stays runnable
+        if job.stamp:
+            (done.folder / files.TIMESTAMP).write_bytes(job.stamp.encode())
+        return done
 
-    def _grader(self, name: str) -> Grader:
-        if name not in self._graders:
+    def _own(self, done: Done, template: Template) -> Own:
+        names = {"student": done.job.student, "assignment": self.name, "notebook": template.name}
+        resources: dict[str, Any] = {
+            "unique_key": template.name,
+            "metadata": {"name": template.name, "path": str(done.folder)},
+            "nbgrader": names | {"db_url": self.course.directory.db_url},
+        }
+        return lambda stage, notebook: self.steps.apply(stage, notebook, resources)
+
+    def _grade_notebook(self, template: Template, done: Done, crash: str) -> None:
+        choice = choose(done.job.files, self.recogniser, template)
+        findings, notebook = Findings(choice.causes, choice.notes), None
+        fault = [crash] if crash else choice.causes if choice.failed else []
+        if choice.cells is not None and not fault:
+            steps = self._paper if self.is_ours else self._plain
             try:
-                grader = self._graders[name] = Grader(self.parent, name)
-                weakref.finalize(self, grader.assignment.kernels.close)
-                grader.assignment.kernels.open()
-            except MissmarkError as refusal:
-                self.log.error("%s", refusal)
-                raise NbGraderException(str(refusal)) from refusal
-        return self._graders[name]
-
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        key = tuple(resources["nbgrader"][part] for part in ("assignment", "student", "notebook"))
-        resources["output_extension"] = ".ipynb"
-        if key in self._graded:  # nbgrader makes two passes, and the first has done it all
-            return Path(filename).read_text("utf-8"), resources
-        self._graded.add(key)
-        name, student, notebook = key
-        grader = self._grader(name)
-        submission = Submission(grader.assignment, student)
-        _remove_copies_of_links(submission, grader.assignment)
-        text = grader.grade(submission, notebook)
-        if filename == self._last:  # Formgrader's server lives on
-            grader.assignment.close()
-        return text, resources
+                notebook = steps(choice.cells, template, done, findings, self._own(done, template))
+            except NotThisPaper as refusal:
+                fault = [str(refusal)]
+        if notebook is None:  # a blank copy gives Formgrader boxes to enter marks in
+            keys = [template.key(cell) for cell in template.cells if is_marked(cell)]
+            done.grading.shares |= dict.fromkeys(keys, None if fault else 0)
+            blank = self.judge.blank(done.job) if self.is_ours else deepcopy(template.cells)
+            notebook, findings = (
+                notebook_of(blank, template),
+                Findings(fault) if fault else findings,
+            )
+        done.grading.failed |= bool(fault)
+        done.grading.provisional |= bool(fault)
+        done.add(template, findings, several=len(self.templates) > 1)
+        if banner := _banner(self.name, findings, bool(fault)):
+            notebook.cells.insert(0, banner)
+        rescale(notebook, template.name, self.points)
+        (done.folder / f"{template.name}.ipynb").write_text(json.dumps(notebook), "utf-8")
 
 
-def _remove_copies_of_links(submission: Submission, assignment: Assignment) -> None:
-    """nbgrader has copied whatever the student's links point at."""
-    listed = files_in(submission.submitted, assignment.course.ignore, links=True)
-    for name in listed.keys() - submission.files.keys() - assignment.files.keys():
-        (submission.autograded / name).unlink(missing_ok=True)
+def _banner(name: str, findings: Findings, failed: bool) -> dict[str, Any] | None:
+    """What a person opening the notebook in Formgrader sees first."""
+    causes = [*findings.causes, *filter(None, findings.unknown.values())]
+    if not (causes or findings.notes):
+        return None
+    heading = "Needs attention" if causes else "Notes from grading"
+    if failed:
+        heading = "Not graded: the marks are unknown, and this is a blank copy of the assignment"
+    lines = [" ".join(line.split()) for line in dict.fromkeys(causes + findings.notes)]
+    items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
+    command = html.escape(f"missmark accept {name} STUDENT")
+    advice = f"Enter any marks needed, then run <code>{command}</code>." if causes else ""
+    kind = f"alert-{'danger' if causes else 'info'} tex2jax_ignore mathjax_ignore"
+    source = f'<div class="alert {kind}"><b>{heading}</b><ul>{items}</ul>{advice}</div>'
+    return {"cell_type": "markdown", "id": "grading-notes", "metadata": {}, "source": source}

@@ -3,8 +3,9 @@
 import statistics
 from dataclasses import dataclass
 
-from missmark.course.marks import Question
-from missmark.course.standings import Standing, Standings, Status
+from missmark.course.base.facts import Question
+from missmark.course.base.scores import Status
+from missmark.course.ledger.ledger import Ledger
 
 FEWEST = 5  # students, for a correlation to be worth showing
 BINS = 10
@@ -47,11 +48,11 @@ class Item:
         return "Easy" if self.facility > 0.9 else ""
 
 
-def distribution(standings: Standings) -> Distribution:
-    graded, awaiting = standings.having(Status.GRADED), standings.having(Status.AWAITING)
-    points = standings.marks.points
+def distribution(ledger: Ledger) -> Distribution:
+    graded, awaiting = ledger.having(Status.GRADED), ledger.having(Status.AWAITING)
+    points = ledger.points
     if final := len(graded) >= len(awaiting):
-        scores, most = {each.student.id: each.score for each in graded}, standings.marks.max_score
+        scores, most = {each.student.id: each.score for each in graded}, ledger.max_score
     else:
         cells = [cell for cell in points if all(s.total([cell]) is not None for s in awaiting)]
         scores = {each.student.id: each.total(cells) for each in graded + awaiting}
@@ -60,26 +61,30 @@ def distribution(standings: Standings) -> Distribution:
     return Distribution(shares, most, final)
 
 
-def items(standings: Standings) -> list[Item]:
-    questions = [each for each in standings.marks.questions if each.points]
-    papers = [_known(each, questions) for each in standings if each.marks]
-    totals = [(sum(paper.values()), sum(each.points for each in paper)) for paper in papers]
-    found = []
-    for question in questions:
+def items(ledger: Ledger) -> list[Item]:
+    questions = {each.id: each for each in ledger.questions if ledger.worth(each)}
+    worth = {id: ledger.worth(each) for id, each in questions.items()}
+    papers = [
+        {
+            id: total
+            for id, each in questions.items()
+            if (total := found.total(each.marks)) is not None
+        }
+        for found in ledger.standings.values()
+        if found.is_marked
+    ]
+    totals = [(sum(paper.values()), sum(map(worth.__getitem__, paper))) for paper in papers]
+    listed = []
+    for id, question in questions.items():
         shares, pairs = [], []
         for paper, (scored, possible) in zip(papers, totals, strict=True):
-            if (score := paper.get(question)) is not None:
-                shares.append(score / question.points)
+            if (score := paper.get(id)) is not None:
+                shares.append(score / worth[id])
                 if len(paper) > 1:
-                    pairs.append((score, round((scored - score) / (possible - question.points), 9)))
+                    pairs.append((score, round((scored - score) / (possible - worth[id]), 9)))
         facility = statistics.fmean(shares) if shares else None
-        found.append(Item(question, len(shares), facility, _correlation(pairs)))
-    return found
-
-
-def _known(standing: Standing, questions: list[Question]) -> dict[Question, float]:
-    totals = {question: standing.total(question.cells) for question in questions}
-    return {question: total for question, total in totals.items() if total is not None}
+        listed.append(Item(question, len(shares), facility, _correlation(pairs)))
+    return listed
 
 
 def _correlation(pairs: list[tuple[float, float]]) -> float | None:

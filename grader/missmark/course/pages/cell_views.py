@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from missmark.course.grading.template import grade_id
-from missmark.course.marks import Cell
+from missmark.course.notebooks.cleaning import typed_text
+from missmark.course.notebooks.parsing import grade_id
 
 LONGEST = 10_000  # characters of one cell's text or output
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -17,10 +17,11 @@ _SECRET = re.compile(r"BEGIN (HIDDEN TESTS|MARK SCHEME)")
 
 @dataclass
 class CellView:
-    cell: Cell
+    cell: str  # its key in the record
     is_code: bool
     source: str
     has_hidden_tests: bool
+    pictures: Any
     texts: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)  # data URLs
 
@@ -30,7 +31,7 @@ def cell_views(file: str, autograded: Any, released: Any) -> Iterator[CellView]:
     as_released = {grade_id(cell): "".join(cell["source"]) for cell in released.get("cells", ())}
     exposed = False
     for place, cell in enumerate(autograded.get("cells", ())):
-        name, source = grade_id(cell), "".join(cell["source"])
+        name, source = grade_id(cell), typed_text(cell)
         if not place and source.startswith('<div class="alert'):  # grading's note to the marker
             continue
         is_code, shown = cell["cell_type"] == "code", source
@@ -40,7 +41,7 @@ def cell_views(file: str, autograded: Any, released: Any) -> Iterator[CellView]:
             shown = source[: secret.start()].rpartition("\n")[0]
         hides = is_code and shown.strip() != source.strip()
         exposed |= hides
-        view = CellView((file, name or ""), is_code, _short(shown), hides)
+        view = CellView(f"{file}/{name}", is_code, _short(shown), hides, cell.get("attachments"))
         for output in cell.get("outputs", ()):
             _add(view, output, exposed)
         yield view

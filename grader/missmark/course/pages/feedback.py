@@ -1,88 +1,107 @@
 """One page for each student who handed something in, where nbgrader keeps feedback."""
 
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from missmark.course.assigning.judged import judged_problems
-from missmark.course.marks import read_notebook
+from missmark.course.base.course import Course
+from missmark.course.base.facts import now
+from missmark.course.base.files import TIMESTAMP, kept, write_whole
+from missmark.course.base.scores import Standing, Status
+from missmark.course.ledger.ledger import Ledger, editing, read
 from missmark.course.pages.cell_views import cell_views
-from missmark.course.pages.problem_views import mistakes_in, problem_view
+from missmark.course.pages.problem_views import Results, problem_view
 from missmark.course.pages.rendering import render
-from missmark.course.receipts import TIMESTAMP
-from missmark.course.standings import Standing, Standings, Status
 from missmark.errors import MissmarkError
 
-_FOR_THE_EXCHANGE = [TIMESTAMP, "submission_secret.txt"]  # `nbgrader release_feedback` reads these
+_EXCHANGE_SECRET = "submission_secret.txt"  # `nbgrader release_feedback` needs it, and the stamp
 
 
-def write_feedback(standings: Standings) -> dict[str, Path]:
-    """Work with no trustworthy marks gets a page that says so, and gives no solutions."""
-    if len(standings.having(Status.UNGRADED, Status.MISSING)) == len(standings.students):
-        for student in standings.students:
-            _path(standings, student).unlink(missing_ok=True)
-        raise MissmarkError(f"Nothing is graded yet. Run `missmark grade {standings.name}`.")
-    writer, written = _Writer(standings), {}
-    for student, standing in standings.students.items():
-        path = _path(standings, student)
-        if standing.status is Status.MISSING:
-            path.unlink(missing_ok=True)
+@dataclass
+class Feedback:
+    ledger: Ledger
+    written: dict[str, Path] = field(default_factory=dict)
+    left: list[str] = field(default_factory=list)  # their pages have marks that are not known now
+
+
+def write_feedback(course: Course, name: str, students: str = "*") -> Feedback:
+    """Work with no trustworthy marks gets a page that says so, unless it already has a better."""
+    ledger = read(course, name)
+    if not any(each.grading for each in ledger.standings.values()):
+        raise MissmarkError(f"Nothing is graded yet. Run `missmark grade {name}`.")
+    writer, done, pages = _Writer(ledger), Feedback(ledger), {}
+    for id, found in ledger.standings.items():
+        if found.status is Status.MISSING or not fnmatch(id, students):
             continue
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(writer.page(standing))
-        submitted = standings.folder(standings.course.submitted_directory, student)
-        for file in (submitted / name for name in _FOR_THE_EXCHANGE):
-            if file.is_file() and not file.is_symlink():
-                path.with_name(file.name).write_bytes(file.read_bytes())
-        written[student] = path
-    return written
+        if not writer.can_show(found) and ledger.entry(id).returned and writer.path(id).exists():
+            done.left.append(id)
+        else:
+            pages[id] = writer.page(found)
+    with editing(course, name, look_in_folders=False) as current:
+        for id in (each for each in pages if writer.can_show(ledger.standings[each])):
+            current.entry(id).returned = current.entry(id).returned or now()
+    for id, page in pages.items():
+        done.written[id] = write_whole(writer.path(id), page)
+        writer.copy_for_the_exchange(ledger.standings[id])
+    return done
 
 
-def still_working(standings: Standings) -> list[str]:
+def still_working(ledger: Ledger) -> list[str]:
     """Students whose time has not run out, and who should not see solutions yet."""
-    now, terms = datetime.now(UTC), standings.terms
-    return [each for each in standings.students if (terms.due_for(each) or now) > now]
-
-
-def _path(standings: Standings, student: str) -> Path:
-    top = standings.folder(standings.course.feedback_directory, student)
-    return top / f"{min(standings.marks.notebooks, default=standings.name)}.html"
+    dues = {id: ledger.terms.due_for(ledger.entry(id)) for id in ledger.standings}
+    return [id for id, due in dues.items() if due and due > now()]
 
 
 class _Writer:
-    def __init__(self, standings: Standings) -> None:
-        self.standings, self.marks = standings, standings.marks
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.results = ledger, Results(ledger)
 
     @cached_property
     def released(self) -> dict[str, Any]:
-        top = self.standings.folder(self.standings.course.release_directory, ".")
-        return {file: read_notebook(top, file) for file in self.marks.notebooks}
+        return {file: self.ledger.notebook("release", file) for file in self.ledger.cells.notebooks}
 
-    def page(self, standing: Standing) -> bytes:
-        standings, student = self.standings, standing.student.id
-        top = standings.folder(standings.course.autograded_directory, student)
-        comments, points = self.marks.comments[student], self.marks.points
-        problems, mistakes, notebooks = {}, [], {}
-        for file in self.marks.notebooks if standing.marks else ():
-            content = read_notebook(top, file)
-            if "missmark" not in content.get("metadata", ["missmark"]):
+    def path(self, student: str) -> Path:
+        top = self.ledger.course.folder("feedback", self.ledger.name, student)
+        return top / f"{min(self.ledger.cells.notebooks, default=self.ledger.name)}.html"
+
+    def can_show(self, found: Standing) -> bool:
+        top = self.ledger.course.folder("autograded", self.ledger.name, found.student.id)
+        return found.is_marked and all(
+            (top / f"{each}.ipynb").exists() for each in self.ledger.cells.notebooks
+        )
+
+    def copy_for_the_exchange(self, found: Standing) -> None:
+        if attempt := found.attempt:
+            page = self.path(found.student.id)
+            if stamp := self.ledger.terms.stamp(attempt):
+                write_whole(page.with_name(TIMESTAMP), stamp.encode())
+            if secret := kept(self.ledger.course, attempt.files).get(_EXCHANGE_SECRET):
+                write_whole(page.with_name(_EXCHANGE_SECRET), secret.read_bytes())
+
+    def page(self, found: Standing) -> bytes:
+        ledger, shown = self.ledger, self.can_show(found)
+        manual = found.attempt.manual if found.attempt else {}
+        problems, notebooks = {}, {}
+        for file in ledger.cells.notebooks if shown else ():
+            content = ledger.notebook("autograded", file, found.student.id)
+            if not ledger.facts.questions:
                 notebooks[file] = list(cell_views(file, content, self.released[file]))
-            elif content:
-                for judged in judged_problems(standings.root, standings.name, content):
-                    view = problem_view(judged, (file, content), standing.marks, points, comments)
-                    problems[judged.problem.id] = view
-                    mistakes += [(mistake, judged.problem.id) for mistake in mistakes_in(judged)]
+            for outcome in self.results.of(found):
+                problems[outcome.problem.id] = problem_view(
+                    outcome, file, content, found, ledger.points
+                )
         revisit: dict[str, tuple[Any, list[str]]] = {}
-        for mistake, problem_id in mistakes:
-            revisit.setdefault(mistake.name, (mistake, []))[1].append(problem_id)
+        for id, view in problems.items():
+            for mistake in view.mistakes:
+                revisit.setdefault(mistake.name, (mistake, []))[1].append(id)
         return render(
             "feedback.html",
-            name=standings.name,
-            standing=standing,
-            marks=self.marks,
-            comments=comments,
-            policy=standings.terms.policy,
+            ledger=ledger,
+            standing=found,
+            shown=shown,
+            comments={cell: each.comment for cell, each in manual.items() if each.comment},
             problems=problems,
             revisit=list(revisit.values()),
             notebooks=notebooks,

@@ -1,18 +1,54 @@
 """One of our problems as a student's feedback shows it."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from missmark.course.assigning.judged import Judged, cells_by_grade_id
-from missmark.course.marks import Cell, Mark
+from missmark.course.base.facts import Cell, Manual
+from missmark.course.base.scores import Standing
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.notebooks.cleaning import typed_text
+from missmark.course.notebooks.parsing import grade_id
+from missmark.course.papers.drawn import Drawn
 from missmark.problems import catalogue
-from missmark.problems.cells import PLACEHOLDER, cell_id
+from missmark.problems.cells import PLACEHOLDER, cell_id, graded_id, written_id
 from missmark.problems.problem import Problem
-from missmark.problems.results import INCORRECT, PartResult
+from missmark.problems.results import INCORRECT, PartResult, Result
 from missmark.problems.sheet import Prompt
-from missmark.problems.solution import key_text, rubric
 from missmark.problems.text import fill
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A problem in one student's numbers, and how each of its checked parts fared."""
+
+    problem: Problem
+    parts: dict[str, PartResult]
+
+    @property
+    def mistakes(self) -> list[catalogue.Mistake]:
+        """The likeliest mistake behind each wrong part, once each."""
+        names = (part.mistake for part in self.parts.values() if part.status == INCORRECT)
+        return [catalogue.mistake(name, self.problem) for name in dict.fromkeys(names) if name]
+
+
+class Results:
+    """Brings back what the judge found, from the record."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.questions, self.drawn = (
+            ledger.facts.questions,
+            Drawn(ledger.course, ledger.name, ledger.plan),
+        )
+
+    def of(self, found: Standing) -> Iterator[Outcome]:
+        for question in self.questions:
+            if judged := found.grading and found.grading.judged.get(question.id):
+                result = json.loads(bytes(judged.result))
+                problem = self.drawn.problem(judged.signed, question.id, judged.drawing)
+                yield Outcome(problem, Result.from_json(result).parts if result else {})
 
 
 @dataclass(frozen=True)
@@ -29,7 +65,6 @@ class Solved:
 class CheckedPart:
     solved: Solved
     result: PartResult | None
-    chosen: str  # the text of the option chosen
     mistakes: list[catalogue.Mistake]
     worth: float
 
@@ -38,9 +73,10 @@ class CheckedPart:
 class WrittenPart:
     solved: Solved
     answer: str
+    pictures: Any
     mark: float | None
     worth: float
-    comment: str
+    manual: Manual
 
 
 @dataclass(frozen=True)
@@ -48,57 +84,51 @@ class ProblemView:
     statement: str
     checked: list[CheckedPart]
     written: list[WrittenPart]
+    mistakes: list[catalogue.Mistake]
     code: str  # where the student wrote a function
-    overridden: bool
-
-
-def mistakes_in(judged: Judged) -> list[catalogue.Mistake]:
-    """The likeliest mistake behind each wrong part, once each."""
-    parts = judged.result.parts.values() if judged.result else ()
-    names = (part.mistake for part in parts if part.status == INCORRECT)
-    return [catalogue.mistake(name, judged.problem) for name in dict.fromkeys(names) if name]
+    manual: Manual  # on the checked parts
 
 
 @cache  # a class shares a few dozen variants of each problem
-def _solved(problem: Problem, name: str) -> Solved:
+def solved(problem: Problem, name: str) -> Solved:
     part = problem.parts[name]
-    key = "" if part.kind in ("function", "written") else key_text(problem, part)
-    return Solved(problem.prompts[name], key, fill(part.working, problem), rubric(problem, part))
-
-
-def problem_view(
-    judged: Judged,
-    notebook: tuple[str, Any],
-    marks: dict[Cell, Mark],
-    points: dict[Cell, float],
-    comments: dict[Cell, str],
-) -> ProblemView:
-    (file, content), problem = notebook, judged.problem
-    cells, written = cells_by_grade_id(content), []
-    for name, grade_id in judged.written.items():
-        cell, answer = (file, grade_id), "".join(cells[grade_id]["source"]).strip()
-        answer = "" if answer == PLACEHOLDER else answer
-        solved, comment = _solved(problem, name), comments.get(cell, "")
-        written.append(WrittenPart(solved, answer, marks[cell].score, points[cell], comment))
-    answer_cell = cell_id("answer", problem.id) if problem.sheet.inputs else ""
-    code = [cell["source"] for cell in content["cells"] if cell.get("id") == answer_cell]
-    mark = marks.get((file, judged.grade_id or ""))
-    checked = [_checked(judged, prompt) for prompt in problem.sheet.checked]
-    overridden = bool(mark and (mark.manual or mark.extra))
-    return ProblemView(
-        problem.sheet.statement, checked, written, "".join(code[0] if code else ""), overridden
+    rubric = [fill(line, problem) for line in part.rubric]
+    return Solved(
+        problem.prompts[name], part.key_text(problem), fill(part.working, problem), rubric
     )
 
 
-def _checked(judged: Judged, prompt: Prompt) -> CheckedPart:
-    problem = judged.problem
-    result = judged.result.parts.get(prompt.name) if judged.result else None
-    names = result.mistakes if result else ()
-    chosen = prompt.options.get(result.given.strip("'\" ().").upper(), "") if result else ""
-    return CheckedPart(
-        _solved(problem, prompt.name),
-        result,
-        chosen,
-        [catalogue.mistake(name, problem) for name in names],
-        judged.points * prompt.marks / problem.sheet.max_score,
+def problem_view(
+    outcome: Outcome, file: str, notebook: Any, found: Standing, points: dict[Cell, float]
+) -> ProblemView:
+    problem, manual = outcome.problem, found.attempt.manual if found.attempt else {}
+    cells, written, checked = {grade_id(cell): cell for cell in notebook["cells"]}, [], []
+    for prompt in problem.sheet.written:
+        key, cell = (
+            f"{file}/{written_id(problem.id, prompt.name)}",
+            cells[written_id(problem.id, prompt.name)],
+        )
+        answer = typed_text(cell).strip().replace(PLACEHOLDER, "")
+        marking = found.total([key]), points[key], manual.get(key, Manual())
+        written.append(
+            WrittenPart(solved(problem, prompt.name), answer, cell.get("attachments"), *marking)
+        )
+    key = f"{file}/{graded_id(problem.id)}"
+    for prompt in problem.sheet.checked:
+        result = outcome.parts.get(prompt.name)
+        mistakes = [
+            catalogue.mistake(name, problem) for name in (result.mistakes if result else ())
+        ]
+        worth = points[key] * prompt.marks / problem.sheet.max_score
+        checked.append(CheckedPart(solved(problem, prompt.name), result, mistakes, worth))
+    homes = (
+        (cell_id("answer", problem.id), cell_id("answer", problem.id, "0"))
+        if problem.sheet.inputs
+        else ()
+    )
+    code = "".join(
+        text for cell in notebook["cells"] if cell.get("id") in homes for text in cell["source"]
+    )
+    return ProblemView(
+        problem.sheet.statement, checked, written, outcome.mistakes, code, manual.get(key, Manual())
     )

@@ -1,30 +1,17 @@
 """The templates escape everything. Only Markdown that was rendered here is marked as safe."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from missmark.course.standings import figure
-
-# With no HTML, links or pictures, even a student's Markdown is only text with emphasis.
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .disable(["link", "image", "autolink", "reference"])
-)
+from missmark.course.base.points import figure
+from missmark.problems.markup import message_html, to_html
 
 
-@lru_cache(maxsize=20_000)
-def prose(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.render(markdown))
-
-
-@lru_cache(maxsize=20_000)
-def inline(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.renderInline(markdown))
+def prose(markdown: str, pictures: Any = None) -> Markup:
+    return Markup(to_html(markdown, attachments=pictures))
 
 
 def points(number: float | None) -> str:
@@ -43,7 +30,8 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "prose": prose,
-        "inline": inline,
+        "inline": lambda text: Markup(to_html(text, inline=True)),
+        "message": lambda text: Markup(message_html(text)),
         "points": points,
         "percent": lambda share: f"{share:.0%}",
     }

@@ -1,0 +1,1 @@
+"""The course, its record, deadlines, and the function that gives a score."""

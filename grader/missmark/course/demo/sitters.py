@@ -1,0 +1,110 @@
+"""Working a paper as a simulated student would, noting what it should earn."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from typing import Any
+
+from missmark.course.papers.drawn import Drawn
+from missmark.problems import follow_through
+from missmark.problems.audit import typed
+from missmark.problems.cells import cell_id, written_id
+from missmark.problems.exact import Value
+from missmark.problems.parts import Part
+from missmark.problems.problem import Problem
+from missmark.problems.solution import rubric
+from missmark.problems.text import fill
+
+Slip = tuple[str, str, Value]  # part, mistake, wrong value
+
+
+@dataclass
+class Paper:
+    """`earned` comes from the rule that one slip costs once, and not from marking the answers."""
+
+    notebook: dict[str, Any]
+    earned: dict[str, float] = field(default_factory=dict)  # by problem, a mark being a point
+    mistakes: dict[str, str] = field(default_factory=dict)  # by problem
+    written: dict[str, tuple[int, str]] = field(default_factory=dict)  # grade id -> mark, comment
+
+    def cell(self, id: str) -> dict[str, Any]:
+        return next(cell for cell in self.notebook["cells"] if cell.get("id") == id)
+
+    def forfeit(self, problem_id: str) -> None:
+        self.earned[problem_id] = 0
+        self.mistakes.pop(problem_id, None)
+
+    def encode(self) -> bytes:
+        return json.dumps(self.notebook, indent=1).encode()
+
+
+def work(release: bytes, drawn: Drawn, student: str, ability: float, rng: Random) -> Paper:
+    """`ability` is the chance of getting through a problem without a slip."""
+    paper = Paper(json.loads(release))
+    paper.cell("student-id")["source"] = f'paper.sign("{student}")'
+    for problem_id in drawn.latest:
+        problem = drawn.problem(student, problem_id)
+        paper.earned[problem_id] = 0
+        if problem.sheet.checked:
+            _answer(paper, problem, ability, rng)
+        for prompt in problem.sheet.written:
+            _write(paper, problem, problem.parts[prompt.name], ability, rng)
+    return paper
+
+
+def _answer(paper: Paper, problem: Problem, ability: float, rng: Random) -> None:
+    possible, slip = slips(problem), None
+    paper.earned[problem.id] = problem.sheet.max_score
+    if possible and rng.random() > ability:
+        [slip] = rng.choices(possible, [1 / rank**2 for rank in range(1, len(possible) + 1)])
+        paper.earned[problem.id] -= problem.parts[slip[0]].marks
+        paper.mistakes[problem.id] = slip[1]
+    lines = "".join(f'    {name}="{text}",\n' for name, text in answers(problem, slip).items())
+    paper.cell(cell_id("answer", problem.id))["source"] = f'answer(\n    "{problem.id}",\n{lines})'
+
+
+@cache
+def slips(problem: Problem) -> list[Slip]:
+    """Those that a student would carry on from, and that no other mistake resembles."""
+    return [
+        (part.name, mistake, value)
+        for part in problem.parts.values()
+        if part.marks and part.numeric
+        for mistake, value in problem.own_mistakes(part).items()
+        if [problem.value_of(part), *problem.wrong_values[part.name].values()].count(value) == 1
+        and _leads_somewhere(problem, part, value)
+    ]
+
+
+def _leads_somewhere(problem: Problem, slipped: Part, value: Value) -> bool:
+    """Nobody hands in a share of 300%."""
+    worked, wrong = problem.assuming({slipped.name: value}), [(value, problem.value_of(slipped))]
+    for part in problem.parts.values():
+        followed, key = worked.value_of(part), problem.value_of(part)
+        if part is not slipped and followed != key:
+            if not follow_through.earns(part, followed, key, wrong):
+                return False
+            wrong.append((followed, key))
+    return True
+
+
+def answers(problem: Problem, slip: Slip | None) -> dict[str, str]:
+    """Later parts are worked correctly from the slip."""
+    worked = problem.assuming({slip[0]: slip[2]}) if slip else problem
+    parts = (problem.parts[prompt.name] for prompt in problem.sheet.checked)
+    return {part.name: typed(problem, part, worked.value_of(part)) for part in parts}
+
+
+def _write(paper: Paper, problem: Problem, part: Part, ability: float, rng: Random) -> None:
+    """Some of the model answer, and the mark that a simulated marker gives it."""
+    mark = 1 + sum(rng.random() < ability for _ in range(part.marks - 1))
+    sentences = re.split(r"(?<=\.)\s+", " ".join(fill(part.working, problem).split()))
+    name, missed = written_id(problem.id, part.name), rubric(problem, part)[mark:]
+    paper.cell(name)["source"] = " ".join(sentences[:mark] if missed else sentences)
+    comment = (
+        f"Look again at this line of the rubric. {missed[-1]}" if missed else "Clear and complete."
+    )
+    paper.written[name] = mark, f"(Simulated marker) {comment}"
+    paper.earned[problem.id] += mark

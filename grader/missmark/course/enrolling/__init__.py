@@ -1,0 +1,1 @@
+"""Starting a course, and keeping its roster."""

@@ -1,0 +1,260 @@
+"""Marks a paper or a lesson. Typed answers are read, and no code in the notebook decides a mark."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from nbformat import NotebookNode
+
+from missmark.course.base.facts import Judged
+from missmark.course.grading.job import Done, Job, MustRun, NotThisPaper
+from missmark.course.grading.kernels import Kernels
+from missmark.course.ledger.ledger import Ledger
+from missmark.course.notebooks.findings import Findings, describe
+from missmark.course.notebooks.parsing import grade_id
+from missmark.course.notebooks.restoring import gather
+from missmark.course.notebooks.template import Template, is_written
+from missmark.course.papers.calls import ANY
+from missmark.course.papers.drawn import Drawn
+from missmark.course.papers.for_markers import Shown, marked_paper
+from missmark.course.papers.scripts import Answers, Outputs, Script
+from missmark.course.papers.signatures import packed_pool, typed_ids
+from missmark.course.papers.source import setup_code
+from missmark.course.papers.whose_numbers import OWN_ID_CHANCE, Marked, Marker
+from missmark.errors import MissmarkError
+from missmark.ids import canonical_id
+from missmark.problems import own
+from missmark.problems.cells import PLACEHOLDER, graded_id
+from missmark.problems.marking import mark
+from missmark.problems.results import UNREADABLE
+from missmark.problems.submission import MIME
+
+_IMPORT = "from missmark.study.session import answer"
+_OUR_PROSE = ("instructions", "problem-", "write-")  # ids of cells that vary between releases
+_NO_SANDBOX = (
+    "is a function, which can't be run here with no sandbox. Grade on Linux or with --no-sandbox, "
+    "or enter the mark"
+)
+
+
+class Judge:
+    def __init__(self, ledger: Ledger, template: Template, kernels: Kernels) -> None:
+        drawn = self.drawn = Drawn(ledger.course, ledger.name, ledger.plan)
+        questions = self.questions = ledger.facts.questions
+        self.template, self.kernels, roster = template, kernels, ledger.roster
+        self.classmates = {alias: id for id in roster.students for alias in roster.aliases(id)}
+        with own.blaming(drawn.course.root):  # a broken problem stops the run before it starts
+            self.sheets = {each.id: drawn.problem("", each.id).sheet for each in questions}
+            self.inputs = {id: drawn.inputs(id) for id in self.sheets}
+
+    def __call__(
+        self, cells: list[NotebookNode], done: Done, findings: Findings
+    ) -> list[NotebookNode]:
+        """Fill in the grading, and give the cells that a marker is to see."""
+        drawings = self._drawings(cells)
+        written = self._written(cells, drawings, done, findings)
+        script = Script(cells, {id: self.sheets[id] for id in drawings}, self.template.texts)
+        saved = script.answers()
+        run = self._run(script, done, findings) if script.computes else None
+        answers = saved if run is None else script.answers(run)
+        if run is None:
+            self._withhold_functions(answers, findings)
+        marker = Marker(
+            self.drawn, drawings, {id: answers[id].data for id in drawings}, self.inputs
+        )
+        with own.blaming(self.drawn.course.root):
+            marked = self._mark(typed_ids(cells), marker, done, findings)
+        for id, each in marked.items():
+            result = msgspec.Raw(msgspec.json.encode(each.result))
+            done.grading.judged[id] = Judged(each.signed, drawings[id], result)
+            if each.problem.sheet.checked:
+                done.grading.shares[self._cell(id)] = each.result.score / each.result.max_score
+            if causes := " ".join(self._doubts(each, answers[id], saved[id])):
+                findings.unknown[graded_id(id)] = causes
+        shown = {
+            id: Shown(each.problem, each.result, script.cells_for(id))
+            for id, each in marked.items()
+        }
+        others = [cell for cell in cells if self._is_own(cell, shown, written)]
+        return marked_paper(self.template.name, self.questions, shown, written, others)
+
+    def blank(self, job: Job) -> list[NotebookNode]:
+        """The cells that a marker sees when the student's notebook can't be read."""
+        problems = {id: self.drawn.problem(job.student, id) for id in self.sheets}
+        shown = {id: Shown(each, mark(each, {}), []) for id, each in problems.items()}
+        return marked_paper(self.template.name, self.questions, shown, {}, [])
+
+    def _cell(self, problem_id: str) -> str:
+        return f"{self.template.name}/{graded_id(problem_id)}"
+
+    def _drawings(self, cells: list[NotebookNode]) -> dict[str, str]:
+        """The problems that this copy holds, and the drawing of each."""
+        if not self.drawn.latest:
+            return dict.fromkeys(self.sheets, "")
+        held = self.drawn.held_by(packed_pool(cells))
+        drawings = {
+            id: held[id] for id in self.sheets if id in held and self.drawn.fits(id, held[id])
+        }
+        if not drawings:
+            raise NotThisPaper(
+                f"This is not a release of {self.drawn.name}, so it has other numbers."
+            )
+        return drawings
+
+    def _written(
+        self, cells: list[NotebookNode], drawings: dict[str, str], done: Done, findings: Findings
+    ) -> dict[str, NotebookNode]:
+        """Each written answer's cell, by grade id."""
+        template, about = self.template, Findings()
+        kept = [cell for cell in cells if not self._is_old_prose(cell)]
+        for cell in kept:
+            if grade_id(cell) and cell["source"].strip() == PLACEHOLDER:
+                cell["source"] = ""
+        written = {}
+        for slot in gather(kept, template, about):
+            if slot.index is not None and is_written(original := template.cells[slot.index]):
+                written[grade_id(original)] = slot.cell
+                is_blank = slot.cell["source"] == original.source
+                done.written(template, grade_id(original), slot.cell["source"], is_blank)
+        findings.notes += [note for note in about.notes if note.startswith("Answers are blank")]
+        findings.unknown |= about.unknown
+        for question in (each for each in self.questions if each.id not in drawings):
+            done.grading.absent += question.marks
+            findings.unknown |= {cell.partition("/")[2]: "" for cell in question.marks}
+            findings.unknown[next(iter(question.marks)).partition("/")[2]] = (
+                f"This is an earlier release, without problem {question.id}. Enter a mark for it, "
+                "or accept the work to give it the same share as the rest."
+            )
+        return written
+
+    def _is_old_prose(self, cell: NotebookNode) -> bool:
+        id = cell.get("id", "")
+        is_gone = id == "instructions" or id not in self.template.by_cell_id
+        return is_gone and cell["cell_type"] != "code" and id.startswith(_OUR_PROSE)
+
+    def _is_own(self, cell: NotebookNode, shown: dict[str, Shown], written: dict[str, Any]) -> bool:
+        """Whether it is the student's own, and not shown with a problem."""
+        text = cell["source"].strip()
+        placed = [
+            *written.values(),
+            *(each for problem in shown.values() for each in problem.cells),
+        ]
+        if not text or text in self.template.texts or any(cell is each for each in placed):
+            return False
+        return not (self._is_old_prose(cell) or "open_paper(" in text)
+
+    def _run(self, script: Script, done: Done, findings: Findings) -> Outputs | None:
+        """Each cell's outputs, or None where there is no sandbox."""
+        if not self.kernels.is_open:
+            if self.kernels.refusal:
+                return None
+            raise MustRun
+        inputs = {id: each for id in script.sheets if (each := self.inputs[id])}
+        sources = {-1: f"{_IMPORT}, data, hint, score, solution, use_grader_inputs"}
+        sources[-1] += f"\nuse_grader_inputs({inputs!r})"
+        if self.drawn.latest:
+            sources[-1] += "\n" + setup_code(self.drawn.plan.pool)
+        last = max(at for at, given in enumerate(script.given) if given)
+        for at, cell in enumerate(script.cells[: last + 1]):
+            if cell["cell_type"] == "code" and cell["source"].strip() not in self.template.needless:
+                if script.given[at]:  # a scratch variable may have taken the name
+                    sources[-2 - at] = f"if not callable(globals().get('answer')): {_IMPORT}"
+                sources[at] = cell["source"]
+        results = dict(
+            zip(
+                sources,
+                self.kernels.run(self.template, list(sources.values()), done, [MIME]),
+                strict=True,
+            )
+        )
+        if errors := [each for each in results[-1].outputs if "ename" in each]:
+            raise MissmarkError(f"Missmark could not start in the kernel: {errors[0]['evalue']}")
+        for at, result in results.items():
+            findings.impaired |= bool(result.doubt)
+            if result.accident and at >= 0:
+                findings.notes.append(f"The cell {describe(script.cells[at])} {result.accident}.")
+        sound = {at: r.outputs for at, r in results.items() if r.finished and not r.lost_output}
+        return [sound.get(at) for at in range(len(script.cells))]
+
+    def _withhold_functions(self, answers: dict[str, Answers], findings: Findings) -> None:
+        """A saved output shows a function only on the inputs that the student knew."""
+        for id, each in answers.items():
+            for part in self.sheets[id].inputs.keys() & (each.computed | each.held.keys()):
+                each.hold(part, _NO_SANDBOX)
+            findings.impaired |= bool(each.held and self.kernels.refusal)
+
+    def _mark(
+        self, typed: list[str], marker: Marker, done: Done, findings: Findings
+    ) -> dict[str, Marked]:
+        """Mark against the id that was signed, or another of the student's own that fits better."""
+        job = done.job
+        marked = marker.under(signed := [job.student, *typed][-1])
+        if not self.drawn.latest:
+            return marked
+        fits = marker.fits(marked)
+        chance, problems, alias = min((*marker.chance(fits, each), each) for each in job.aliases)
+        if chance < OWN_ID_CHANCE:
+            for id, each in marker.under(alias).items():  # some may have been worked after signing
+                if id in problems or (len(each.right), each.result.score) > (
+                    len(marked[id].right),
+                    marked[id].result.score,
+                ):
+                    marked[id] = each
+        elif (copy := marker.copied_from(fits, self.classmates))[0]:
+            findings.causes.append(
+                f"The answers to {', '.join(copy[1])} are wrong for this paper's numbers, and "
+                f"right for those of {', '.join(copy[0][:5])}{' and others' * (len(copy[0]) > 5)}."
+            )
+        elif problems and not any(each.has_errors for each in marker.under(alias).values()):
+            findings.causes.append(
+                f"The answers are right for the numbers of {alias!r}, which is this student's too, "
+                f"but it is signed and marked as {signed[:60]!r}."
+            )
+        aliases = set(map(canonical_id, job.aliases))
+        if strangers := [each for each in typed if canonical_id(each) not in aliases]:
+            done.grading.provisional = True  # a later roster may show that it is theirs
+            findings.causes.append(
+                f"This was worked under the id {strangers[-1][:60]!r}, not {job.student!r}. "
+                f"It is marked against the numbers for {signed[:60]!r}."
+            )
+        elif not typed and any(each.has_errors for each in marked.values()):
+            findings.causes.append(
+                "No student id was typed, so it may have been worked from other numbers. "
+                "It is marked against this student's own."
+            )
+        return marked
+
+    def _doubts(self, marked: Marked, answers: Answers, saved: Answers) -> Iterator[str]:
+        """Reasons why only a person can give this problem its mark."""
+        problem, result = marked.problem, marked.result
+        for name, why in answers.held.items():
+            if name not in result.parts or result.parts[name].max_marks:
+                yield f"The answer to {problem.id}{'' if name == ANY else ', ' + name + ','} {why}."
+        for name, part in result.parts.items():
+            prompt = problem.prompts[name]
+            if part.status == UNREADABLE and part.max_marks:
+                was_told = (
+                    prompt.runs_code or prompt.receipt(answers.data[name]).status == UNREADABLE
+                )
+                if name in answers.unseen or not was_told:
+                    yield (
+                        f"The answer to {problem.id}, {name}, can't be read, and the student was "
+                        f"not told: {part.given[:60]}."
+                    )
+        if result.unknown and result.score < result.max_score:
+            yield (
+                f"Problem {problem.id} has no part named "
+                f"{', '.join(name[:40] for name in result.unknown[:5])}."
+            )
+        before = {
+            name: saved.data[name]
+            for name in answers.computed & saved.computed & saved.data.keys()
+            if name not in problem.sheet.inputs
+        }
+        if any(answers.data.get(name) != data for name, data in before.items()):
+            earlier = mark(problem, answers.data | before, self.inputs[problem.id])
+            if earlier.score != result.score:
+                yield (
+                    f"Run again, the answer to {problem.id} earns {result.score} of its "
+                    f"{result.max_score} marks, but as it was saved it earns {earlier.score}."
+                )

@@ -1,0 +1,1 @@
+"""One assignment's facts, kept in step with the folders and with nbgrader's tables."""

@@ -1,0 +1,1 @@
+"""An instructor's decisions about single students."""

@@ -1,0 +1,66 @@
+"""Deadlines, extensions, the choice of an attempt, and accepting marks that are in doubt."""
+
+from collections.abc import Iterable
+
+from missmark.course.base.course import Course
+from missmark.course.base.database import note_record
+from missmark.course.base.times import read_time, spoken
+from missmark.course.ledger.ledger import Ledger, editing
+from missmark.errors import MissmarkError
+
+
+def set_deadline(
+    course: Course, name: str, due: str | None, timezone: str | None, policy: str | None
+) -> Ledger:
+    """Change whichever of these is given."""
+    with editing(course, name) as ledger:
+        if due or timezone or policy:
+            ledger.settings.amend(due, timezone, policy)
+            ledger.save_settings()
+    return ledger
+
+
+def extend(course: Course, name: str, students: Iterable[str], more: str | float) -> Ledger:
+    """Give students until a time, or so many days after the due date."""
+    with editing(course, name) as ledger:
+        if (due := ledger.terms.due) is None:
+            raise MissmarkError(f"{name} has no due date. Set one with `missmark deadline --due`.")
+        until = read_time(more, ledger.terms.zone) if isinstance(more, str) else None
+        if until and until < due:
+            raise MissmarkError(f"That is before the due date, {spoken(due)}.")
+        for student in map(ledger.roster.find, students):
+            ledger.entry(student.id).extension = (
+                more or None if not isinstance(more, str) else until
+            )
+    note_record(course)
+    return ledger
+
+
+def accept(course: Course, name: str, students: Iterable[str]) -> Ledger:
+    with editing(course, name) as ledger:
+        ledger.save()
+        for student in map(ledger.roster.find, students):
+            if found := ledger.standings.get(student.id):
+                ledger.entry(student.id).accept(found.doubts)
+    return ledger
+
+
+def choose_attempt(
+    course: Course, name: str, student: str, use: str | None, time: str | None
+) -> Ledger:
+    """`use` is an attempt's number, "latest" or "none". `time` dates the one that then counts."""
+    with editing(course, name) as ledger:
+        id = ledger.roster.find(student).id
+        entry = ledger.entry(id)
+        choices = {str(number): each.id for number, each in enumerate(entry.attempts, 1)}
+        if use and use not in (*choices, "latest", "none"):
+            raise MissmarkError(
+                f"{id} has no attempt {use}. Give {', '.join([*choices, 'latest'])} or none."
+            )
+        if use:
+            entry.chosen = (choices | {"none": ""}).get(use)
+        if time and (attempt := ledger.counted(id)):
+            attempt.time, attempt.stamp = read_time(time, ledger.terms.zone), None
+        elif time:
+            raise MissmarkError(f"{id} has no attempt to give a time to.")
+    return ledger

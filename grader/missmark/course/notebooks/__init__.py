@@ -1,0 +1,1 @@
+"""Reading notebooks, recognising them, and matching and restoring their cells."""

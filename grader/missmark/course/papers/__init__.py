@@ -1,0 +1,1 @@
+"""Our own assignments: their variants, their notebooks, and the answers typed into them."""

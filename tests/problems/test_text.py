@@ -46,13 +46,16 @@ def test_dollars_and_markup_stay_text():
 
 
 def lesson(*cells):
-    return new_notebook(cells=list(cells), metadata={"missmark": {"version": 1, "lesson": 4}})
+    return new_notebook(
+        cells=[new_code_cell("import missmark"), *cells],
+        metadata={"missmark": {"version": 1, "lesson": 4}},
+    )
 
 
 @pytest.mark.parametrize("marker", ["### BEGIN SOLUTION", "## BEGN SOLUTION", ""])
 def test_an_answer_is_blanked_however_its_marker_is_typed(marker):
     built = student_notebook(lesson(new_code_cell(f'{marker}\nanswer("4.c1", mse=10.4)')))
-    assert "10.4" not in built.cells[0].source
+    assert "10.4" not in built.cells[-1].source and "mse=" in built.cells[-1].source
 
 
 @pytest.mark.parametrize(

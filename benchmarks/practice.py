@@ -23,17 +23,15 @@ from missmark.study.workbook import copy_workbook
 
 SET_UP = """
 from missmark import answer, progress
-from missmark.study.practice.drill import Drill
-from missmark.study.practice.drill_form import DrillForm
-from missmark.study.practice.record import current_record
 from missmark.problems.audit import right_answers
+from missmark.study.forms.drill_form import DrillForm
+from missmark.study.practice.drill import Drill
+from missmark.study.practice.record import current_record
 form = DrillForm(Drill(current_record(), "review"))
+press = lambda action: form.respond({"page": form.page(), "action": action})
 answer("4.c1", mse=20)
 """
-FILL_IN = """
-for name, field in form.asked.items():
-    field.input.value = right_answers(form.drill.problem)[name]
-"""
+FILL_IN = "form.record.note(form.page(), right_answers(form.drill.problem))"
 
 
 def simulate_history(path: Path, attempts: int) -> None:
@@ -83,9 +81,9 @@ def in_a_kernel(attempts: int) -> dict[str, list[float]]:
             times["`answer`, each problem's first"] = [run(call) for call in answers_with_slips()]
             times |= {"Drill: next question": [], "Drill: check": []}
             for _ in range(100):
-                times["Drill: next question"].append(run("form.advance()"))
+                times["Drill: next question"].append(run("press('next');"))
                 run(FILL_IN)
-                times["Drill: check"].append(run("form.check();"))
+                times["Drill: check"].append(run("press('check');"))
             times["`progress()`"] = [run("progress()") for _ in range(20)]
             return times
         finally:

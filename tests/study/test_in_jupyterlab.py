@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from browser import Lab, jupyterlab, needs_chromium
 from missmark.problems.audit import right_answers
-from missmark.problems.catalogue import find
+from missmark.problems.catalogue import find, notebooks_folder
 from missmark.problems.exams import find_exam
 from missmark.study.practice.record import FILE
 from missmark.study.workbook import copy_workbook, lab_environment, trust_lessons
@@ -44,6 +44,21 @@ def screenshot(lab, name):
         lab.page.screenshot(path=Path(folder, f"{name}.png"))
 
 
+# First, because Playwright can't start again while the shared lab is open.
+def test_in_a_stock_jupyterlab_validate_fails_a_blank_lesson(tmp_path):
+    notebook = nbformat.read(notebooks_folder() / "02-median-error.ipynb", 4)
+    first = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    notebook.cells = [first, *(cell for cell in notebook.cells if "nbgrader" in cell.metadata)]
+    nbformat.write(notebook, tmp_path / "short.ipynb")
+    with jupyterlab(tmp_path) as lab:
+        lab.open("short.ipynb")
+        lab.page.locator(".jp-MarkdownCell .cm-content").click()
+        lab.page.keyboard.type("Add a band.")
+        expect(lab.page.locator(".jp-MarkdownCell")).to_contain_text("Add a band.")
+        lab.page.get_by_text("Validate").click()
+        expect(lab.page.locator(".jp-Dialog")).to_contain_text("Some answers are missing or wrong")
+
+
 def test_a_lesson_is_read_answered_left_and_found_again(lab, folder):
     page = lab.page
     lab.open("02-median-error.ipynb")
@@ -69,6 +84,10 @@ def test_a_lesson_is_read_answered_left_and_found_again(lab, folder):
 
     essay = page.locator(".jp-Cell:has-text('Click the box below') + .jp-MarkdownCell")
     cells = page.locator(".jp-Cell").count()
+    page.get_by_role("paragraph").filter(has_text="Click the box below").click()
+    page.keyboard.press("ArrowDown")
+    expect(essay.locator(".cm-content")).to_be_focused()
+    page.keyboard.press("Shift+Enter")
     essay.dblclick()
     expect(essay.locator(".cm-content")).to_be_focused()
     page.keyboard.type("Add a band: $480 to $615 a claim.")

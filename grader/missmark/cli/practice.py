@@ -28,7 +28,7 @@ def drill(topic: str, count: int | None, list_topics: bool) -> None:
 
 @click.command()
 @click.argument("paper", required=False)
-@click.option("--minutes", type=click.FloatRange(0, 1440, min_open=True), help="Time allowed.")
+@click.option("--minutes", type=float, help="Time allowed.")
 @click.option(
     "--print",
     "folder",

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from textwrap import dedent
@@ -47,11 +47,11 @@ def latest(record: Record, problem: Problem) -> Result:
     return result
 
 
-def lost_answers(record: Record, problem: Problem, now: Result) -> str:
-    """Code that gives back what was checked, for each part now blank or no longer right."""
-    definitions, arguments = [], []
-    for name, note in record.notes(answers_page(problem.code)).items():
-        status = now.parts[name].status if name in now.parts else CORRECT
+def lost_answers(record: Record, problem: Problem, now: Result, names: Iterable[str]) -> str:
+    """Code that gives back what was checked, for each named part now blank or no longer right."""
+    definitions, arguments, notes = [], [], record.notes(answers_page(problem.code))
+    for name in (name for name in names if name in notes and name in now.parts):
+        status, note = now.parts[name].status, notes[name]
         typed = note.get("right") or (note.get("typed") if status == NOT_ATTEMPTED else "")
         if status == CORRECT or not typed:
             continue

@@ -72,17 +72,48 @@ def skill_link(skill: catalogue.Skill | None) -> str:
     return f'<a href="{escape(skill.link)}">{escape(skill.title)}</a>'
 
 
-def result_html(title: str, result: Result, footer: str = "") -> str:
-    """Show each part's outcome. `title` is text and `footer` is HTML."""
-    rows = [part_html(name, part) for name, part in result.parts.items()]
+def result_html(title: str, result: Result, footer: str = "", *, blanks: bool = True) -> str:
+    """Show each part's outcome, or only those attempted. `title` is text and `footer` is HTML."""
+    parts = {n: part for n, part in result.parts.items() if blanks or part.status != NOT_ATTEMPTED}
+    rows = [part_html(name, part) for name, part in parts.items()]
     for name in result.unknown:
-        advice = "This problem has no part of that name. Its parts are named in its statement."
-        rows.append(part_html(name, PartResult(UNREADABLE, advice)))
+        known = ", ".join(result.parts)
+        rows.append(part_html(name, PartResult(UNREADABLE, f"The parts here are {known}.")))
     rows.append(f'<div class="{NOT_MATHS}" style="{QUIET}">{footer}</div>')
-    statuses = {part.status for part in result.parts.values()}
+    statuses = {part.status for part in parts.values()}
     troubled = result.unknown or statuses & {INCORRECT, UNREADABLE}
     colour = ORANGE if troubled else BLUE if statuses == {CORRECT} else GREY
     return panel(title, "".join(rows), colour)
+
+
+def lesson_feedback(code: str, call: Result, whole: Result, lost: str) -> str:
+    """Show the parts that one call gave, under a title that speaks of all the calls so far.
+
+    `lost` is code that would give back earlier answers.
+    """
+    given = {part.status for part in call.parts.values()} - {NOT_ATTEMPTED}
+    blank = [
+        n for n, part in whole.parts.items() if part.status == NOT_ATTEMPTED and part.max_marks
+    ]
+    is_example = catalogue.kind_of(code) == "w"
+    state, footer = f"{whole.score} of {whole.max_score} marks", ""
+    if not given and not call.unknown:
+        state = "nothing to check yet"
+        footer = f'Replace each ... and run this cell again. For a start, run hint("{code}").'
+    elif given != {CORRECT} or call.unknown:
+        state = "not right yet" if is_example else state
+        footer = f'Stuck? In a new cell, run hint("{code}") or, if you must, solution("{code}").'
+    elif is_example:
+        state = "correct"
+    elif blank:
+        state = f"right so far, {state}" if whole.score else "right so far"
+        footer = f"Still to answer: {', '.join(blank)}."
+    offer = (
+        f"<details{'' if given else ' open'}><summary>Your record has an earlier answer. "
+        f"Copy it into the cell to have it back.</summary><pre>{escape(lost)}</pre></details>"
+    )
+    title = f"Problem {code}: {state}"
+    return result_html(title, call, text(footer) + offer * bool(lost), blanks=False)
 
 
 def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from missmark.errors import MissmarkError
@@ -12,13 +11,12 @@ from missmark.problems.kinds.function import Inputs
 from missmark.problems.marking import mark
 from missmark.problems.markup import for_terminal
 from missmark.problems.pool import Pool
-from missmark.problems.problem import Problem
-from missmark.problems.results import CORRECT, NOT_ATTEMPTED, Result
+from missmark.problems.results import Result
 from missmark.problems.sheet import Sheet
 from missmark.problems.solution import worked_solution
 from missmark.problems.submission import answer_output, encode, merged
 from missmark.study import answered, mishaps
-from missmark.study.feedback import BLUE, panel, prose, result_html, text
+from missmark.study.feedback import BLUE, lesson_feedback, panel, prose, result_html, text
 from missmark.study.forms.rubric_form import RubricForm, self_marks
 from missmark.study.forms.widget import show_form
 from missmark.study.output import emit, in_notebook
@@ -73,8 +71,8 @@ def answer(problem_id: str, **parts: Any) -> Result:
     so_far |= merged(so_far, {name: answers[name] for name in answers.keys() & whole.parts})
     given = {name: part for name, part in whole.parts.items() if name in answers}
     result = replace(whole, parts=mark(problem, {}).parts | given)
-    lost = answered.lost_answers(record, problem, whole)
-    html = _feedback(problem, replace(whole, parts=given), whole, lost)
+    lost = answered.lost_answers(record, problem, whole, parts or whole.parts)
+    html = lesson_feedback(problem.code, result, whole, lost)
     _hand_in(problem.code, answers, result, html)
     with record.together():
         answered.remember(record, whole, problem.code, {name: parts[name] for name in given})
@@ -96,35 +94,6 @@ def _hand_in(code: str, answers: dict[str, Any], result: Result, html: str) -> N
 def _tell_news(record: Record) -> None:
     if news := record.news():
         emit(news, text(news))
-
-
-def _feedback(problem: Problem, given: Result, whole: Result, lost: str) -> str:
-    """Show the parts that this call gave, under a title that speaks of the whole problem."""
-    code, scored = problem.code, catalogue.kind_of(problem.code) != "w"
-    right = all(part.status == CORRECT for part in given.parts.values()) and not given.unknown
-    blank = [
-        n for n, part in whole.parts.items() if part.status == NOT_ATTEMPTED and part.max_marks
-    ]
-    state = f"{whole.score} of {whole.max_score} marks"
-    if not given.parts and not given.unknown:
-        state = "not answered here"
-        footer = f'Replace each ... and run this cell again. For a start, run hint("{code}").'
-    elif not right:
-        state = state if scored else "not right yet"
-        footer = (
-            f'Stuck? In a new cell, run hint("{code}") or, as a last resort, solution("{code}").'
-        )
-    elif not scored:
-        state, footer = "correct", ""
-    elif blank:
-        state, footer = "right so far", f"Still to answer: {', '.join(blank)}."
-    else:
-        footer = ""
-    offer = (
-        f"<details{'' if given.parts else ' open'}><summary>Your record has an earlier answer. "
-        f"Copy it into the cell to have it back.</summary><pre>{escape(lost)}</pre></details>"
-    )
-    return result_html(f"Problem {code}: {state}", given, text(footer) + offer * bool(lost))
 
 
 def hint(problem_id: str) -> None:

@@ -1,10 +1,10 @@
 """What every form does: keep what was typed, carry out an action, and say what to show.
 
 `respond` takes a request and gives a reply, both as JSON, and knows nothing of how they travel.
-A request has the `page` on show, the `drafts` that are not yet saved, and perhaps an `action` with
-its `value` and the other controls' `fields`. A reply has the `page` to show, its `html` if that
-page is new, HTML for its named `slots`, the `values` of its fields, whether the drafts are `saved`,
-the seconds after which to ask `again`, and perhaps a document to `print`.
+A request has an `id`, the `page` on show, the `drafts` that are not yet saved, and perhaps an
+`action` with its `value` and the other controls' `fields`. A reply has that `id`, the `page` to
+show, its `html` if that page is new, HTML for its named `slots`, the `values` of its fields,
+whether the drafts are `saved`, the seconds after which to ask `again`, and any page to `print`.
 """
 
 import secrets
@@ -64,7 +64,6 @@ class Form:
     def respond(self, request: Request) -> dict[str, Any]:
         record, refusal, self.to_print = self.record, "", ""
         with record.together():
-            record.trouble = ""
             for draft in request.get("drafts", ()):
                 self._take(**draft)
             # An action from a page that has gone, such as a second click on Start, is dropped.
@@ -75,6 +74,7 @@ class Form:
                     refusal = str(error)
             page = self.page()
             reply: dict[str, Any] = {
+                "id": request.get("id"),
                 "page": page,
                 "html": None if page == request.get("page") else self.html(),
                 "slots": self.slots() | {"refusal": text(refusal) if refusal else ""},

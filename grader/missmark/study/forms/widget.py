@@ -29,13 +29,9 @@ def show_form(form: Form, data: dict[str, Any] | None = None) -> None:
     """Show the form. `data` holds further MIME types, for front ends that show no HTML."""
     if in_notebook():
         widget = _widget_type()(about={"id": form.id, "scope": form.scope, "silence": form.silence})
-        widget.on_msg(lambda _, request, __: widget.send(form.respond(request) | _echo(request)))
+        widget.on_msg(lambda _, request, __: widget.send(form.respond(request)))
     html = f'<missmark-form channel="{form.id}"><div>{form.fallback}</div></missmark-form>'
     emit(unescape(re.sub("<[^>]*>", "", form.fallback)), html, data)
-
-
-def _echo(request: dict[str, Any]) -> dict[str, Any]:
-    return {"id": request["id"]}
 
 
 @cache

@@ -110,16 +110,12 @@ class Sitting:
         return found
 
     def hand_in(self) -> None:
-        if self.handed_in:
-            return
-        self.record.trouble = ""
-        answers = self.answers
-        if not self.seconds_left and self.record.trouble:
-            return  # some of its answers may be in the file that can't be read just now
         with self.record.together():
-            self.record.note(
-                HANDED_IN, {self.id: {"answers": answers, "late": not self.seconds_left}}
-            )
+            answers, late = self.answers, not self.seconds_left
+            # Time running out can wait, if some answers may be in a file that can't be read.
+            if self.handed_in or (late and self.record.trouble):
+                return
+            self.record.note(HANDED_IN, {self.id: {"answers": answers, "late": late}})
             by_skill: dict[str, dict[str, PartResult]] = defaultdict(dict)
             result = self.result
             for task in self.exam.tasks:

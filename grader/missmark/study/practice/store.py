@@ -25,7 +25,7 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path  # None keeps no record
-        self.trouble = ""  # the latest, until somebody clears it
+        self.trouble = ""  # met since the last `together` began
         self._waiting: deque[Change] = deque()
         self._holding = False
         self._lock = threading.RLock()  # a kernel serves its forms from another thread
@@ -46,7 +46,8 @@ class Store:
         return " ".join(fresh)
 
     def read(self, query: str, *parameters: Any) -> list[Any]:
-        if self.path and self.path.exists():
+        # Waiting for a lock at each of many reads would leave the student waiting for seconds.
+        if self.path and self.path.exists() and not (self._holding and self.trouble):
             with self._lock, self._guarded("read"), closing(self._connect()) as db:
                 version = schema.version_of(db)
                 if 0 < version < schema.VERSION:
@@ -65,6 +66,7 @@ class Store:
         """Save the changes made inside, and any that are waiting, in one transaction."""
         with self._lock:
             inner, self._holding = self._holding, True
+            self.trouble = self.trouble if inner else ""
             try:
                 yield
             finally:

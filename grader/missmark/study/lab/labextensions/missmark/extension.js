@@ -55,6 +55,13 @@
       update();
       panel.content.modelContentChanged.connect(update);
       panel.context.ready.then(update);
+      // Arriving at a blank answer by keyboard gives a cursor too.
+      panel.content.activeCellChanged.connect((notebook, cell) =>
+        requestAnimationFrame(() => {
+          const blank = watched.has(cell) && !cell.model?.sharedModel.getSource();
+          if (blank && cell.node.contains(document.activeElement)) write(notebook, cell);
+        }),
+      );
     }
     const watchAll = () => [...app.shell.widgets("main")].forEach(watch);
     app.shell.currentChanged?.connect(watchAll);

@@ -215,6 +215,7 @@ def test_an_exam_across_a_restart_a_reload_a_lock_and_a_second_tab(lab, folder):
     form.get_by_role("button", name="Yes, hand it in").click()
     marks = exam.sheet.max_score
     expect(form.get_by_text(f"Handed in: {marks - 1} of {marks} marks")).to_be_in_viewport()
+    expect(form.get_by_role("textbox").last).to_have_value(answers["advice_note"])
     screenshot(lab, "exam-marked")
     form.get_by_role("checkbox").first.press("Space")
     expect(form).to_contain_text("marked by you: 1 of 5")

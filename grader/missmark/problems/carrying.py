@@ -21,11 +21,10 @@ class Statement:
 
 def standing_alone(cells: list[str]) -> list[str]:
     """The same code cells, each needing only the first to have been run."""
-    first, *rest = cells
-    given = {"display", *dir(builtins)}.union(*(each.sets for each in _statements(first)))
+    alone = cells[:1]
+    given = {"display", *dir(builtins)}.union(*(each.sets for each in _statements("".join(alone))))
     earlier: list[Statement] = []
-    alone = [first]
-    for source in rest:
+    for source in cells[1:]:
         needed: set[str] = set()
         carried: list[str] = []
         for statement in reversed(_statements(source)):
@@ -43,7 +42,11 @@ def standing_alone(cells: list[str]) -> list[str]:
 def _statements(source: str, *, quietly: bool = False) -> list[Statement]:
     """A cell's statements. `quietly` leaves out the steps of a loop that only show something."""
     lines, found = source.split("\n"), []
-    for node in ast.parse(source).body:
+    try:
+        nodes = ast.parse(source).body
+    except SyntaxError:  # IPython's own syntax, such as %time, is left as it is
+        return []
+    for node in nodes:
         numbers = set(_line_numbers(node))
         if quietly and isinstance(node, ast.For) and not all(map(_only_shows, node.body)):
             numbers.difference_update(*map(_line_numbers, filter(_only_shows, node.body)))
@@ -52,7 +55,8 @@ def _statements(source: str, *, quietly: bool = False) -> list[Statement]:
 
 
 def _line_numbers(node: ast.stmt) -> range:
-    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+    return range(first, (node.end_lineno or node.lineno) + 1)
 
 
 def _only_shows(node: ast.stmt) -> bool:

@@ -102,7 +102,8 @@ def lesson_feedback(code: str, call: Result, whole: Result, lost: str) -> str:
         footer = f'Replace each ... and run this cell again. For a start, run hint("{code}").'
     elif given != {CORRECT} or call.unknown:
         state = "not right yet" if is_example else state
-        footer = f'Stuck? In a new cell, run hint("{code}") or, if you must, solution("{code}").'
+        footer = f'Stuck? In a new cell, run hint("{code}") or, as a last resort, '
+        footer += f'solution("{code}").'
     elif is_example:
         state = "correct"
     elif blank:

@@ -136,6 +136,8 @@ def _cause(error: Exception, source: str, names: Mapping[str, Any]) -> str:
                 f"There is no file {name!r} beside this notebook. Drag it into the file browser, "
                 "and type its name in full, with its ending, such as .csv."
             )
+        case ValueError() if TO_EDIT in source:
+            return f"Mend what you changed, since {str(error).rstrip('.')}."
         case KeyError(args=[name]) if columns := _columns(source, names):
             return f"There is no column or model {name!r}. Choose from: {', '.join(columns)}."
     lines = [at for frame, at in traceback.walk_tb(error.__traceback__) if frame.f_globals is names]

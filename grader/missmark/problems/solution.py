@@ -10,13 +10,5 @@ def worked_solution(problem: Problem) -> str:
     return "\n\n".join(part.solution(problem) for part in problem.parts.values())
 
 
-def key_text(problem: Problem, part: Part) -> str:
-    return part.key_text(problem)
-
-
 def rubric(problem: Problem, part: Part) -> list[str]:
     return [fill(line, problem) for line in part.rubric]
-
-
-def part_solution(problem: Problem, part: Part) -> str:
-    return part.solution(problem)

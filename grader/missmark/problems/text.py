@@ -11,7 +11,6 @@ from typing import Any
 import sympy
 
 from missmark.problems.exact import Value, exact, items
-from missmark.problems.markup import to_html as to_html
 from missmark.problems.maths import split_maths
 
 MINUS = "−"

@@ -29,6 +29,7 @@ def test_a_sheet_survives_a_pool_with_its_kinds(code):
         ("4.c1", "mse", '<input type="text" id="q1"'),
         ("4.c6", "group_sse", '<input type="text" id="q1"'),
         ("4.d1", "pooled_mse", '<input type="text" id="q1"'),
+        ("4.f1", "my_pooled_rmse", '<textarea id="q1"'),
         ("4.r1", "recommendation", '<textarea id="q1"'),
     ],
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from missmark.answers import first_failure
 from missmark.problems.exact import WRONG_INPUT, Value, exact
-from missmark.problems.kinds.part import Arguments, Mistakes, Part, Prompt
+from missmark.problems.kinds.part import Arguments, Mistakes, Part, Prompt, text_area
 from missmark.problems.results import CORRECT, INCORRECT, READABLE, UNREADABLE, PartResult
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ class FunctionPrompt(Prompt):
     runs_code = True
 
     def control(self, question: str, id: str, names: str, value: str) -> str:
-        return f"<p>{question} <em>Answer this one in a notebook.</em></p>"
+        as_code = 'class="missmark-code" wrap="off" autocapitalize="off" spellcheck="false"'
+        return text_area(question, id, f"{names} {as_code}", value)
 
     def receipt(self, data: Any, inputs: Arguments | None = None) -> PartResult:
         inputs = inputs or self.settings["inputs"]

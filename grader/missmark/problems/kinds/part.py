@@ -21,6 +21,13 @@ Arguments = list[list[Any]]  # one list for each call of a student's function
 Sources = Iterable[tuple[Value, Value]]  # each wrong figure that was carried, and its key
 
 
+def text_area(question: str, id: str, attributes: str, value: str) -> str:
+    """A control for an answer of several lines."""
+    # A browser drops one line break after the opening tag, so give it one to drop.
+    area = f'<textarea id="{id}" {attributes} rows="8">\n{escape(value)}</textarea>'
+    return f'<label for="{id}">{question}</label>{area}'
+
+
 @dataclass(frozen=True)
 class Prompt:
     """One question, without its key. The defaults suit an answer typed on one line."""

@@ -1,10 +1,9 @@
 """Parts whose answer is free writing, which a person marks against a rubric."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
-from missmark.problems.kinds.part import Part, Prompt
+from missmark.problems.kinds.part import Part, Prompt, text_area
 from missmark.problems.text import fill
 
 if TYPE_CHECKING:
@@ -22,9 +21,7 @@ class WrittenPrompt(Prompt):
     by_hand = True
 
     def control(self, question: str, id: str, names: str, value: str) -> str:
-        # A browser drops one line break after the opening tag, so give it one to drop.
-        area = f'<textarea id="{id}" {names} rows="7">\n{escape(value)}</textarea>'
-        return f'<label for="{id}">{question}</label>{area}'
+        return text_area(question, id, names, value)
 
 
 class WrittenPart(Part):

@@ -96,10 +96,8 @@ def assign(name: str, **given: object) -> None:
         f"{name}: {', '.join(ledger.settings.problems)}; {ledger.max_score:g} points. "
         f"{ledger.terms}"
     )
-    if len(done.files) == 1:
-        say(f"Give every student this one file: {done.files[0]}")
-    else:
-        show_list("Give every student these files", done.files)
+    show_list("Give every student these files", done.files)
+    say(f"They answer in {name}.ipynb or, with nothing to install, in {name}.html.")
 
 
 @click.command()

@@ -13,6 +13,7 @@ from missmark.course.base.settings import Settings
 from missmark.course.ledger.ledger import Ledger, editing
 from missmark.course.notebooks.releasing import make_template, read_own
 from missmark.course.papers.drawn import Drawn
+from missmark.course.papers.page.paper_page import paper_page
 from missmark.course.papers.source import lesson_notebook, paper_notebook, question_of
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue, own
@@ -48,7 +49,11 @@ def assign(course: Course, name: str, request: Request) -> Released:
     """Write the settings, the source and the release. A refusal writes nothing."""
     if not NAME.fullmatch(name):
         raise MissmarkError(f"{name!r} can't name an assignment. Use letters, digits, - and _.")
-    if notebooks := [path.name for path in request.attach if path.suffix == ".ipynb"]:
+    if notebooks := [
+        path.name
+        for path in request.attach
+        if path.suffix == ".ipynb" or path.name == f"{name}.html"
+    ]:
         raise MissmarkError(
             f"{notebooks[0]} would be taken for the paper. Attach other files only."
         )
@@ -168,4 +173,8 @@ def _release(ledger: Ledger, notebook: nbformat.NotebookNode, attach: list[Path]
         release.parent,
     )
     files.write_whole(release, nbformat.writes(template.release).encode())
+    page = release.with_suffix(".html")
+    attached = files.files_in(release.parent, [*course.directory.ignore, "*.ipynb", page.name])
+    due = str(ledger.settings.terms()) if ledger.settings.due else ""
+    files.write_whole(page, paper_page(template.release, due, list(attached)).encode())
     ledger.sync(name, template.notebook)

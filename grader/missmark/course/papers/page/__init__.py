@@ -1,0 +1,1 @@
+"""A paper as one web page, for a student who has no Python."""

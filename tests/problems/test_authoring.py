@@ -221,7 +221,8 @@ def test_the_commands_list_search_and_preview(tmp_path, monkeypatch):
 
     assert {"1.w1", "7.c10", "net-premium"} <= set(ids())
     assert ids("EXPENSES", "loading") == ["net-premium"]
-    assert ids("lesson", "4") == [each.id for each in catalogue.lesson(4).problems]
+    lesson = catalogue.lesson(4)
+    assert ids("lesson", "4") == [each.id for each in (*lesson.problems, *lesson.drills)]
     assert ids("zzz") == []
     assert CliRunner().invoke(main, ["preview", "net-premium", "--seeds", "2"]).exit_code == 0
     assert "Find the pure premium" in Path("net-premium.preview.html").read_text("utf-8")

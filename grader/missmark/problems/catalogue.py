@@ -11,6 +11,7 @@ from types import ModuleType
 
 from missmark.errors import MissmarkError
 from missmark.problems.problem import Problem
+from missmark.problems.statements import statement_problems
 from missmark.problems.variants import variant
 
 BANK = "missmark.problems.bank"
@@ -20,7 +21,10 @@ KINDS = {
     "d": "Derivation",
     "f": "Write a function",
     "r": "Write a recommendation",
+    "p": "Practice",
+    "s": "True or false",
 }
+DRILL_KINDS = ("p", "s")  # in no notebook
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,13 @@ class Lesson:
 
     @property
     def problems(self) -> list[Problem]:
-        return list(_problems(self.number).values())
+        """Those in its notebook."""
+        return [p for p in _problems(self.number).values() if kind_of(p.id) not in DRILL_KINDS]
+
+    @property
+    def drills(self) -> list[Problem]:
+        """Those that are met only in practice, or on a paper that names them."""
+        return [p for p in _problems(self.number).values() if kind_of(p.id) in DRILL_KINDS]
 
     @property
     def exercises(self) -> list[Problem]:
@@ -127,6 +137,7 @@ def _problems(number: int) -> dict[str, Problem]:
     inside = iter_modules(getattr(home, "__path__", []), f"{home.__name__}.")
     modules = [home, *(import_module(each.name) for each in inside)]
     found = [problem for module in modules for problem in problems_in(module)]
+    found += statement_problems(number)
     found.sort(key=lambda each: (list(KINDS).index(kind_of(each.id)), len(each.id), each.id))
     return {problem.id: problem for problem in found}
 
@@ -170,7 +181,7 @@ def shared() -> list[Problem]:
 @cache
 def families() -> list[Problem]:
     """One problem from each family of variants that a program can mark."""
-    bank = [problem for each in lessons().values() for problem in each.problems]
+    bank = [problem for number in lessons() for problem in _problems(number).values()]
     return [p for p in bank if p.varies and p.family == p.id and p.sheet.checked]
 
 

@@ -17,7 +17,8 @@ class Entry(NamedTuple):
 def entries(own_problems: Sequence[Problem], words: Sequence[str]) -> list[Entry]:
     """The problems whose text holds every word. "lesson 4" stands for that lesson's."""
     wanted = " ".join(words).casefold().replace("lesson ", "lesson:").split()
-    found = [(p, str(each.number)) for each in catalogue.lessons().values() for p in each.problems]
+    lessons = catalogue.lessons().values()
+    found = [(p, str(each.number)) for each in lessons for p in (*each.problems, *each.drills)]
     found += [(p, p.defined_in.name) for p in own_problems if p.defined_in]
     return [
         Entry(problem.id, problem.title, home, sum(part.marks for part in problem.parts.values()))

@@ -10,7 +10,9 @@ from missmark.problems.audit import audit, calculator_faults
 from missmark.problems.solution import worked_solution
 from missmark.problems.variants import variant
 
-BANK = [problem for lesson in catalogue.lessons().values() for problem in lesson.problems]
+BANK = [
+    problem for each in catalogue.lessons().values() for problem in (*each.problems, *each.drills)
+]
 SEEDS = 200
 
 
@@ -33,7 +35,7 @@ def test_is_complete(problem):
             assert not option.mistake or catalogue.mistake(option.mistake, problem).advice
 
 
-@each([p for p in BANK if p.varies and p.family == p.id])
+@each([p for p in BANK if p.varies and p.family == p.id and catalogue.kind_of(p.id) != "s"])
 def test_a_calculator_earns_full_marks_and_no_mistake_does_at_many_seeds(problem):
     variants = [variant(problem, seed) for seed in range(SEEDS)]
     assert len({str(drawn.given) for drawn in variants}) >= 40
@@ -47,7 +49,7 @@ def test_a_calculator_earns_full_marks_and_no_mistake_does_at_many_seeds(problem
                 assert format(float(key), style) not in as_asked, (drawn.code, name)
 
 
-@each([p for p in BANK if catalogue.kind_of(p.id) in "wcr" and p.id[0] != "7"])
+@each([p for p in BANK if catalogue.kind_of(p.id) in ("ps" if p.id[0] == "7" else "wcrps")])
 def test_has_variants(problem):
     assert problem.varies
     assert variant(problem, 1).sheet == variant(problem, 1).sheet != problem.sheet

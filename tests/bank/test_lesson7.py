@@ -151,7 +151,7 @@ def test_no_key_or_table_figure_is_near_a_rounding_boundary(monkeypatch):
     for module in committee, comparing, criteria, disagreeing, hiding, segments:
         monkeypatch.setattr(module, "as_read", noting)
     disagreeing._end_bins.cache_clear()
-    segments.worst_segment.cache_clear()
+    segments.by_ratio.cache_clear()
     for problem in (type(each)() for each in PROBLEMS):
         for name, part in problem.parts.items():
             key = getattr(problem, name)

@@ -12,12 +12,15 @@ import pytest
 import missmark
 from missmark.errors import MissmarkError
 from missmark.problems.audit import right_answers
+from missmark.problems.exams import find_exam
 from missmark.study.forms.drill_form import DrillForm
 from missmark.study.forms.exam_form import ExamForm
 from missmark.study.practice import notebook
 from missmark.study.practice.drill import Drill
 from missmark.study.practice.record import FILE, Record
 from missmark.study.practice.sitting import Sitting
+
+MAE, MSE = (right_answers(find_exam("costs-3"))[name] for name in ("mae", "mse"))
 
 
 class Tab:
@@ -95,8 +98,8 @@ def test_time_running_out_is_announced_and_a_draft_typed_in_time_counts(
     assert "five minutes" in sitting.send()["slots"]["alert"]
     monkeypatch.setattr(time, "time", lambda: ends + 100)
     drafts = [
-        {"page": page, "field": "mae", "value": "6.5", "age": 150},
-        {"page": page, "field": "mse", "value": "64.1", "age": 50},
+        {"page": page, "field": "mae", "value": MAE, "age": 150},
+        {"page": page, "field": "mse", "value": MSE, "age": 50},
     ]
     html = ExamForm(kernel()).respond({"drafts": drafts})["html"]
     assert "Time is up, so your paper was handed in as it stood: 1 of" in html
@@ -110,7 +113,7 @@ def test_handing_in_takes_a_second_different_button(sitting):
 
 
 def test_sitting_a_paper_again_keeps_the_earlier_sitting(kernel, sitting):
-    sitting.type(mae="6.5")
+    sitting.type(mae=MAE)
     sitting.hand_in()
     sitting.press("choose")
     sitting.press("start", code="costs-3", minutes="75")

@@ -14,6 +14,17 @@ UNIT = "thousand dollars"
 CLAIMS = 10
 
 
+def _skewed_errors(rng: Random, limit: int, short: int) -> list[int]:
+    """`short` pass the limit. A tie and two large negatives give each miscount its own rate."""
+    while True:
+        lean = rng.choice([-1, 1])
+        errors = [limit, lean * rng.randint(14, 27)]
+        errors += [side * (limit + rng.randint(1, 6)) for side in [-1, -lean, *[1] * (short - 1)]]
+        errors += [rng.randint(-4, 1) for _ in range(CLAIMS - len(errors))]
+        if sum(errors) and pm.mae(errors, 0) > pm.medae(errors, 0) + 1:
+            return rng.sample(errors, CLAIMS)
+
+
 class ReservingModel(Exam):
     """You are an analyst at a home insurer. When a water-damage claim is reported, a model
     predicts its final cost, and the claims team sets the case reserve from that prediction. The
@@ -82,13 +93,8 @@ class ReservingModel(Exam):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        limit, lean = rng.choice([4, 5, 6]), rng.choice([-1, 1])
-        # One tie and two large negatives, so that each way of miscounting gives its own rate.
-        sides = [-1, -lean, *[1] * rng.randint(1, 2 + (lean < 0))]
-        errors = [limit, lean * rng.randint(14, 24)]
-        errors += [side * (limit + rng.randint(1, 6)) for side in sides]
-        errors += [rng.randint(-4, 1) for _ in range(CLAIMS - len(errors))]
-        rng.shuffle(errors)
+        limit, short = rng.randint(4, 8), rng.randint(1, 5)
+        errors = _skewed_errors(rng, limit, short)
         predicted = [rng.randint(28, 60) for _ in errors]
         simple_mae, disputed_mae = rng.randint(2, 4), rng.randint(8, 12)
         disputed, disputed_later = rng.choice([20, 30, 40, 50]), rng.choice([100, 110, 140, 150])
@@ -96,7 +102,7 @@ class ReservingModel(Exam):
             "observed": [p + e for p, e in zip(predicted, errors, strict=True)],
             "predicted": predicted,
             "limit": limit,
-            "most_allowed": rng.choice([15, 15, 25, 35]),
+            "most_allowed": 10 * short + rng.choice([-5, 5]),
             "simple": 200 - disputed,
             "disputed": disputed,
             "simple_mae": simple_mae,
@@ -107,9 +113,6 @@ class ReservingModel(Exam):
             "disputed_later": disputed_later,
             "disputed_mae_later": disputed_mae + rng.choice([0, 0, 2, 3]),
         }
-
-    def acceptable(self) -> bool:
-        return bool(self.bias != 0 and self.mae > self.medae + 1)
 
     @property
     def errors(self) -> Value:
@@ -190,7 +193,7 @@ class ReservingModel(Exam):
         Option("high", "They were too high on average, as its sign shows.", "sign-flip"),
         Option(
             "close",
-            "Each missed its cost by about that much, as its size shows.",
+            "They were each out by about that much, as its size shows.",
             why="Errors of opposite sign offset each other in the mean, so it is no typical size.",
         ),
     )
@@ -216,23 +219,22 @@ class ReservingModel(Exam):
     @choice(
         "Which summary should the director be given?",
         Option(
-            "both",
-            "Both, since the MAE reflects the size of the worst miss and the MedAE does not.",
+            "both", "Both, since the worst miss shows in the MAE and hardly at all in the MedAE."
         ),
         Option(
             "bound",
-            "The MedAE alone, since it is the margin that every prediction came within.",
-            "median-as-bound",
+            "The MedAE, since it is the margin that every prediction came within.",
+            mistake="median-as-bound",
         ),
         Option(
             "one",
-            "The MAE alone, since it uses every claim and so leaves the MedAE nothing to add.",
-            "one-metric-only",
+            "The MAE, since it uses every claim and leaves the MedAE nothing to add.",
+            mistake="one-metric-only",
         ),
         Option(
             "future",
-            "Both, since next year's typical miss will lie between the two figures.",
-            "sample-as-guarantee",
+            "Both, since next year's miss will lie between the MedAE and the MAE.",
+            mistake="sample-as-guarantee",
         ),
     )
     def reading(self) -> str:
@@ -284,10 +286,14 @@ class ReservingModel(Exam):
         ),
         Option(
             "rmse",
-            "No, because the RMSE is itself above {limit} thousand dollars.",
-            "rmse-as-limit",
+            "No, because the RMSE is above {limit} thousand dollars.",
+            mistake="rmse-as-limit",
         ),
-        Option("net", "Yes, because high reserves make up for the low ones.", "errors-cancel"),
+        Option(
+            "net",
+            "Yes, because the high reserves make up for the low ones.",
+            mistake="errors-cancel",
+        ),
     )
     def criterion(self) -> str:
         """{shortfall_rate:percent} against {most_allowed}%. Ten claims are thin evidence."""
@@ -352,22 +358,22 @@ class ReservingModel(Exam):
         "Why did the overall MAE rise?",
         Option(
             "mix",
-            "More claims are disputed, and neither type's MAE rose.",
+            "More claims are disputed, and each type's own MAE held steady.",
             why="Compare each type's MAE with its own a year earlier.",
         ),
         Option(
             "both",
             "More claims are disputed, and their own MAE rose as well.",
-            "mix-as-deterioration",
+            mistake="mix-as-deterioration",
         ),
         Option(
             "model",
-            "The model got worse on both types of claim, which lifts the whole.",
-            "mix-as-deterioration",
+            "The model got worse on both types, which lifts the whole.",
+            mistake="mix-as-deterioration",
         ),
         Option(
             "count",
-            "There are more claims, so there is more error to add up.",
+            "More claims were settled, and so there is more error to add up.",
             why="The MAE is a mean, so the number of claims doesn't move it.",
         ),
     )

@@ -171,14 +171,22 @@ class RatingPlan(Forecasts):
 
     @choice(
         "What does the higher of the two indices show about its plan?",
-        Option("order", "It separates low-risk exposure from high-risk exposure better."),
-        Option("total", "It comes nearer to the total number of claims.", "ranking-as-calibration"),
+        Option("order", "It does better at sorting the exposure from low risk to high risk."),
+        Option(
+            "total",
+            "It is nearer to the observed total of the claims.",
+            mistake="ranking-as-calibration",
+        ),
         Option(
             "cells",
-            "It comes nearer to the observed frequency in each of the six cells.",
-            "ranking-as-calibration",
+            "It is nearer to the observed frequency in most cells.",
+            mistake="ranking-as-calibration",
         ),
-        Option("spread", "It has the wider range of predictions.", "predicted-for-observed"),
+        Option(
+            "spread",
+            "It has the wider range of predicted frequencies.",
+            mistake="predicted-for-observed",
+        ),
     )
     def meaning(self) -> str:
         """The predictions only set the order. Doubling them all would leave the index unchanged."""
@@ -219,13 +227,13 @@ class RatingPlan(Forecasts):
         "(proposed).",
         Option(
             "larger",
-            "The proposed plan, because its share is the larger.",
+            "The proposed plan, because its share is the larger of the two.",
             why="The raised cells were chosen to make that so. Only the claims can decide.",
         ),
         Option(
             "total",
-            "Whichever plan comes nearer to the total number of observed claims.",
-            "level-as-segmentation",
+            "The current plan, because its total is nearer the observed one.",
+            mistake="level-as-segmentation",
         ),
     )
     def nearer(self) -> str:

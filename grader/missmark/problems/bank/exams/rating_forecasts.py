@@ -37,23 +37,26 @@ class Forecasts(ThreeYears):
         return deviances(self, self.claims, self.expected)
 
     @choice(
-        "A colleague would deal all three years' records into five folds at random. Would that "
-        "show how the proposed plan will do in year 4?",
-        Option("future", "No, because each fit would have seen the year that it predicts."),
+        "A colleague would deal all three years' records into five folds at random. How would "
+        "that serve as a guide to the proposed plan in year 4?",
+        Option(
+            "future",
+            "Badly, because drift is hidden once a fit has seen the year that it predicts.",
+        ),
         Option(
             "small",
-            "No, because each fit would see only four-fifths of the records.",
+            "Badly, because each fit would see just four-fifths of the records.",
             why="That makes a score slightly pessimistic, and is true of any five folds.",
         ),
         Option(
             "once",
-            "Yes, because no record would be in the fit that predicts it.",
-            "random-folds-on-dependent-data",
+            "Well, because each record would be outside the fit that predicts it.",
+            mistake="random-folds-on-dependent-data",
         ),
         Option(
             "grouped",
-            "Yes, provided that each vehicle's records were kept in one fold.",
-            "wrong-split-for-use",
+            "Well, provided that each vehicle's records were kept in one fold.",
+            mistake="wrong-split-for-use",
         ),
     )
     def design(self) -> str:
@@ -69,16 +72,18 @@ class Forecasts(ThreeYears):
             why="Ask whether any claim has a say in this step.",
         ),
         Option(
-            "safe", "No, because the step learns nothing from the claims.", "preprocessing-leakage"
+            "safe",
+            "No, because the step is fixed without looking at the claims.",
+            mistake="preprocessing-leakage",
         ),
         Option(
             "refit",
-            "No, because refitting the rates in each fold removes any leak.",
-            "preprocessing-leakage",
+            "No, because the rates would be refitted in each of the folds.",
+            mistake="preprocessing-leakage",
         ),
         Option(
             "any",
-            "Yes, because any change made to the held-out rows is a leak.",
+            "Yes, because the step would alter rows that are later held out.",
             why="A rule that is fixed without looking at the data can be applied to every row.",
         ),
     )
@@ -181,12 +186,12 @@ class Forecasts(ThreeYears):
         "The proposed plan has {deviance:.1f}, and the current plan {current_deviance:.1f}.",
         Option(
             "levels",
-            "The proposed plan, because a plan with more levels must fit better.",
+            "The proposed plan, because it has more levels.",
             why="Extra parameters promise nothing on data that the fit has not seen.",
         ),
         Option(
             "nested",
-            "We can't say, because neither plan contains the other.",
+            "Neither plan, because the two are not nested.",
             why="That matters for a significance test. Any two plans can be scored on one holdout.",
         ),
     )

@@ -50,20 +50,20 @@ class BiasAndVariance(Problem):
 
     @choice(
         "Which divisor must the variance have for the split to be exact?",
-        Option("n", "n, because the MSE is itself an average over all n errors."),
+        Option("n", "n, because the MSE averages the same errors over all n of them."),
         Option(
             "n-1",
-            "n − 1, because the mean error was estimated from the same errors.",
+            "n − 1, because the mean was estimated from the same errors.",
             mistake="dof-divisor",
         ),
         Option(
             "parameters",
-            "n less the number of parameters, because the model was fitted.",
+            "n − k, because the model's k parameters were fitted first.",
             mistake="dof-divisor",
         ),
         Option(
             "either",
-            "Either n or n − 1, because the divisor cancels.",
+            "n or n − 1, because the divisor cancels when the two are added.",
             why="Try both on the two errors +1 and −1, whose MSE is 1.",
         ),
     )
@@ -103,17 +103,17 @@ class NeverBelowMae(Problem):
         Option("above", "RMSE ≥ MAE, because MSE − MAE² is the variance of the sizes."),
         Option(
             "squares",
-            "RMSE ≥ MAE, because squaring makes every number larger.",
+            "RMSE ≥ MAE, because the square of a size exceeds that size.",
             why="Square 0.5.",
         ),
         Option(
             "below",
-            "RMSE ≤ MAE, because the root shrinks the average.",
+            "RMSE ≤ MAE, because the root shrinks the mean of the squares.",
             why="Work out both for errors of 0 and 2.",
         ),
         Option(
             "equal",
-            "RMSE = MAE, because the root undoes the squaring of each error.",
+            "RMSE ≤ MAE, because the root at most undoes the squaring.",
             mistake="rmse-as-mae",
         ),
     )
@@ -123,21 +123,23 @@ class NeverBelowMae(Problem):
 
     @choice(
         "Exactly when are they equal?",
-        Option("sizes", "When all the errors are one size, so that squaring favours none of them."),
+        Option(
+            "sizes", "When all the errors have one size, so that squaring favours none of them."
+        ),
         Option(
             "mean",
-            "When the mean error is zero, so that there is no bias to add.",
+            "When the errors average zero, so that there is no bias to be added.",
             why="Work out both for errors of −2, 0 and +2.",
         ),
         Option(
             "sign",
-            "When all the errors have one sign, so that none of them can cancel another.",
+            "When the errors share a sign, so that they can't offset one another.",
             why="Work out both for errors of +1 and +7.",
         ),
         Option(
             "zero",
-            "Only when every error is zero, so that squaring changes nothing.",
-            why="Work out both for errors of +3 and −3.",
+            "When the errors are 0 or ±1, so that squaring leaves them as they were.",
+            why="Work out both for errors of +3 and −3, and then for 0 and +1.",
         ),
     )
     def equality(self) -> str:
@@ -146,20 +148,20 @@ class NeverBelowMae(Problem):
 
     @choice(
         "Can the RMSE exceed the MAE when the mean error is zero?",
-        Option("yes", "Yes, because errors that balance can still differ in size."),
+        Option("yes", "Yes, because sizes can differ even where the signs balance."),
         Option(
             "bias",
-            "No, because the gap between the two is the bias.",
+            "No, because the gap between the two measures comes from the bias.",
             why="Does your formula for the gap depend on the signs of the errors?",
         ),
         Option(
             "zero",
-            "No, because both measures are then zero.",
+            "No, because errors that balance bring both measures down to zero.",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "cancel",
-            "Yes, because the MAE is then zero while the RMSE is not.",
+            "Yes, because errors that balance bring the MAE down to zero.",
             mistake="errors-cancel",
         ),
     )
@@ -195,16 +197,16 @@ class BasicProperties(Problem):
         return sqrt(self.sse / self.n)
 
     @choice(
-        "Can an RMSE be negative?",
-        Option("no", "No, because squaring leaves no negative term to add up."),
+        "What decides the sign of an RMSE?",
+        Option("no", "The squaring, which leaves only terms of zero or more to add."),
         Option(
             "low",
-            "Yes, because forecasts that run low have negative errors.",
+            "The bias, which makes it negative if the forecasts tend to run low.",
             mistake="rmse-as-bias-or-bound",
         ),
         Option(
             "outcomes",
-            "No, because the outcomes being predicted are never negative.",
+            "The outcomes, which make it negative if they are mostly losses.",
             why="Profits and temperatures can be negative, and forecasts of them have RMSEs.",
         ),
     )
@@ -214,15 +216,15 @@ class BasicProperties(Problem):
 
     @choice(
         "Exactly when is it zero?",
-        Option("exact", "When every prediction is exact, as no square can offset another."),
+        Option("exact", "When the predictions equal the outcomes, as squares can't offset."),
         Option(
             "mean",
-            "When the mean error is zero, as the high and low misses then balance.",
+            "When the errors all balance one another, so that the bias vanishes.",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "constant",
-            "When every error is the same, as there is then no scatter.",
+            "When the errors all equal one another, so that the scatter vanishes.",
             mistake="spread-as-rmse",
         ),
     )
@@ -232,15 +234,15 @@ class BasicProperties(Problem):
 
     @choice(
         "What happens to it if each error is taken the other way round?",
-        Option("nothing", "Nothing, because an error and its opposite have the same square."),
+        Option("nothing", "It keeps its value, because opposite errors square alike."),
         Option(
             "flips",
-            "It changes sign, because every one of the errors does.",
+            "It changes its sign, because each of the errors changes its own.",
             why="Follow an error of +3, and then one of −3, through the first step.",
         ),
         Option(
             "unbiased",
-            "It changes unless the mean error is zero, because the bias is reversed.",
+            "It may change in size, because the bias is reversed.",
             why="Work it out for errors of +1 and +7, and then for −1 and −7.",
         ),
     )
@@ -278,16 +280,16 @@ class TwoOutputs(Problem):
         return pm.pooled_rmse([1, 1], [self.r1, self.r2])
 
     @choice(
-        "Is that the same as the average of r1 and r2?",
-        Option("larger", "No: unless r1 = r2 it is larger, as squaring favours the worse output."),
+        "If r1 and r2 differ, how does that compare with their average?",
+        Option("larger", "It is larger, because squaring gives more say to the worse output."),
         Option(
             "yes",
-            "Yes: the two outputs have equally many cases, so they count equally.",
+            "It is equal, because the two outputs have equally many cases.",
             mistake="averaging-rmses",
         ),
         Option(
             "smaller",
-            "No: unless r1 = r2 it is smaller, as it is spread over twice as many errors.",
+            "It is smaller, because the total is spread over twice as many errors.",
             why="Try r1 = 1 and r2 = 7.",
         ),
     )

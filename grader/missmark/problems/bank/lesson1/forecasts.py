@@ -7,6 +7,7 @@ from sympy import sqrt
 
 import predmetrics as pm
 from missmark.problems import Option, Value, choice, number, numbers, table
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson1.common import (
     SignedErrors,
     mae_beside_rmse,
@@ -75,20 +76,20 @@ class AmbulanceCalls(_Forecasts):
 
     @choice(
         "Call the RMSE r. Which sentence reports it correctly?",
-        Option("steady", "Missing by r call-outs every night would give the same MSE."),
+        Option("steady", "A forecast that missed by r call-outs a night would have the same MSE."),
         Option(
             "average",
-            "The average distance between a night's forecast and its outcome was r call-outs.",
+            "A night's forecast missed its outcome by r call-outs on average.",
             mistake="rmse-as-mae",
         ),
         Option(
             "percent",
-            "The forecasts were typically out by about r percent.",
+            "A night's forecast missed its outcome by r percent on average.",
             mistake="rmse-as-percent",
         ),
         Option(
             "bound",
-            "Every night's forecast came within r call-outs of the outcome.",
+            "A night's forecast never missed its outcome by over r call-outs.",
             mistake="rmse-as-bias-or-bound",
         ),
     )
@@ -98,23 +99,23 @@ class AmbulanceCalls(_Forecasts):
         return "steady"
 
     @choice(
-        "The worst night's record has been checked, and is correct. Should it stay in the score?",
+        "The worst night's record has been checked, and is correct. What should be done with it?",
         Option(
-            "keep", "Yes, because it is a real miss, of a kind that the station may meet again."
+            "keep", "Keep it in the score, because the station may well meet such a night again."
         ),
         Option(
             "dominates",
-            "No, because one night should not supply so much of the squared error.",
+            "Leave it out, because one night supplies so much of the squared error.",
             mistake="trimming-extremes",
         ),
         Option(
             "harmless",
-            "Yes, because one night in five is too few to have much effect on an RMSE.",
+            "Keep it in the score, because one night in five has little effect on it.",
             why="Work out what share of the total squared error that night supplies.",
         ),
         Option(
             "typical",
-            "No, because a score should describe only the nights that went as expected.",
+            "Leave it out, because one night so unusual distorts the squared error.",
             mistake="trimming-extremes",
         ),
     )
@@ -122,6 +123,18 @@ class AmbulanceCalls(_Forecasts):
         """A big miss is a reason to check the record. This one is right, so dropping it would hide
         the forecast's worst failure."""
         return "keep"
+
+
+SOFTWARE = {
+    "bias": (
+        "takes observed minus predicted",
+        "Every error changes sign, so their mean does. Their squares stay as they were.",
+    ),
+    "same": (
+        "takes predicted minus observed, after subtracting 100 from both",
+        "The 100 cancels in each difference, so every error is as it was.",
+    ),
+}
 
 
 class OperationsBooked(_Forecasts):
@@ -133,7 +146,11 @@ class OperationsBooked(_Forecasts):
     title = "Steadily wrong, or erratic?"
     skill = "bias-and-spread"
     heading, unit = "Week", "operations"
-    givens = {"observed": [64, 71, 58, 69, 75], "predicted": [59, 70, 52, 70, 71]}
+    givens = {
+        "observed": [64, 71, 58, 69, 75],
+        "predicted": [59, 70, 52, 70, 71],
+        "software_key": "bias",
+    }
     hints = (
         "Find the five errors and their mean, keeping the signs.",
         "For the variance, subtract the mean error from each error, square, and average over 5.",
@@ -146,7 +163,8 @@ class OperationsBooked(_Forecasts):
         deviations = [rng.randint(1, 4), rng.randint(-4, -1), *rng.sample(range(-2, 3), 2)]
         deviations.append(-sum(deviations))
         rng.shuffle(deviations)
-        return _forecasts(rng.sample(range(50, 80), 5), [bias + d for d in deviations])
+        drawn = _forecasts(rng.sample(range(50, 80), 5), [bias + d for d in deviations])
+        return with_situation(drawn, "software_key", SOFTWARE)
 
     @number(
         "Find the mean error, predicted minus observed.",
@@ -187,23 +205,25 @@ class OperationsBooked(_Forecasts):
         """The best constant cancels the mean error, and leaves the scatter: √{error_variance}."""
         return sqrt(self.error_variance)
 
+    software = situation("software_key", SOFTWARE)
+
     @choice(
-        "A colleague's software takes observed minus predicted. What will it report?",
-        Option("bias", "The opposite mean error and the same RMSE, as squaring removes signs."),
+        "A colleague's software {software.words}. What will it report?",
         Option(
-            "same",
-            "The same mean error and the same RMSE, as the forecasts are unchanged.",
-            mistake="sign-flip",
+            "bias",
+            "The opposite mean error, together with the same RMSE.",
+            why="Work out the first week's error as the software would.",
         ),
+        Option("same", "The same mean error, together with the same RMSE.", mistake="sign-flip"),
         Option(
             "both",
-            "The opposite mean error and the opposite RMSE, as every error is reversed.",
+            "The opposite mean error, and a negative RMSE to match.",
             why="Square an error and its opposite, and compare the results.",
         ),
     )
     def other_convention(self) -> str:
-        """Every error changes sign, so their mean does. Their squares stay as they were."""
-        return "bias"
+        """{software.reason}"""
+        return str(self.software_key)
 
     @choice(
         "What do these weeks suggest for later forecasts?",
@@ -211,12 +231,12 @@ class OperationsBooked(_Forecasts):
         Option("raise", "They ran low, so try raising them, and test that on fresh weeks."),
         Option(
             "promise",
-            "Shift them by the best constant, since the lower RMSE is then assured.",
+            "They are biased, so shift them, and expect the lower RMSE from now on.",
             mistake="sample-as-guarantee",
         ),
         Option(
             "leave",
-            "Leave them, since no shift can help while the errors are scattered.",
+            "They are scattered, so leave them, and expect little from a shift.",
             why="Compare your two RMSEs.",
         ),
     )

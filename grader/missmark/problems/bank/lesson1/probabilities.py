@@ -122,22 +122,10 @@ class Readmissions(Problem):
 
     @choice(
         "How should a report describe the RMSE that you found?",
-        Option("root", "As the root of the Brier score, on the scale of a probability."),
-        Option(
-            "brier",
-            "As the Brier score, since that is the RMSE of probabilities.",
-            mistake="root-as-brier",
-        ),
-        Option(
-            "share",
-            "As the percentage of patients that the model got wrong.",
-            mistake="rmse-as-percent",
-        ),
-        Option(
-            "gap",
-            "As the average distance between a probability and its outcome.",
-            mistake="rmse-as-mae",
-        ),
+        Option("root", "As the root of the Brier score."),
+        Option("brier", "As the Brier score of the model.", mistake="root-as-brier"),
+        Option("share", "As the error rate of the model.", mistake="rmse-as-percent"),
+        Option("gap", "As the mean miss of the model.", mistake="rmse-as-mae"),
     )
     def label(self) -> str:
         """The score and its root both lie between 0 and 1, so only the label tells them apart."""

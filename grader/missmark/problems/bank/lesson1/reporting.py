@@ -4,6 +4,18 @@ from random import Random
 from typing import Any
 
 from missmark.problems import Option, Problem, Value, choice, number, table, written
+from missmark.problems.bank.asking import situation, with_situation
+
+FLU_INPUTS = {
+    "no": (
+        "that week's recorded temperatures",
+        "In use, the model would have only a weather forecast. The test must give it the same.",
+    ),
+    "held-out": (
+        "the previous week's recorded temperatures",
+        "Last week's temperatures are known on the Monday, so the test matches real use.",
+    ),
+}
 
 
 class ReviewAReport(Problem):
@@ -16,7 +28,8 @@ class ReviewAReport(Problem):
     id = "1.c5"
     title = "Reviewing a report"
     skill = "trusting-rmse"
-    givens = {"clinic": [3, 4], "hospital": [18, 30]}  # the model's RMSE, then the baseline's
+    # Each pair is the model's RMSE, then the baseline's.
+    givens = {"clinic": [3, 4], "hospital": [18, 30], "flu_key": "no"}
     hints = (
         "Dividing a model's RMSE by its own baseline's cancels the scale. Below 1 is a gain.",
         "For each result, ask what exactly was scored, in which units, and what was known when.",
@@ -25,10 +38,11 @@ class ReviewAReport(Problem):
 
     def draw(self, rng: Random) -> dict[str, Any]:
         small, large = rng.choice([4, 5, 8]), rng.choice([20, 25, 40, 50])
-        return {
+        drawn = {
             "clinic": [rng.randint(small // 2, small - 1), small],
             "hospital": [rng.randint(large // 2, large - 2), large],
         }
+        return with_situation(drawn, "flu_key", FLU_INPUTS)
 
     def acceptable(self) -> bool:
         return bool(abs(self.clinic_ratio - self.hospital_ratio) >= 0.05)
@@ -75,12 +89,12 @@ class ReviewAReport(Problem):
         ),
         Option(
             "raw",
-            "The clinic's, because its RMSE is much the smaller number of visits.",
+            "The clinic's, because it misses by the smaller number of visits on a day.",
             mistake="cross-scale-comparison",
         ),
         Option(
             "difference",
-            "The hospital's, because it takes the larger number of visits off its baseline's RMSE.",
+            "The hospital's, because it takes the larger number off its baseline's RMSE.",
             mistake="cross-scale-comparison",
         ),
     )
@@ -89,46 +103,52 @@ class ReviewAReport(Problem):
         differences between them, mostly reflect the size of the site."""
         return "clinic" if self.clinic_ratio < self.hospital_ratio else "hospital"
 
+    flu = situation("flu_key", FLU_INPUTS)
+
     @choice(
-        "A flu forecast, issued each Monday for the week ahead, was tested with that week's "
-        "recorded temperatures as an input. Is its RMSE a fair guide to real use?",
-        Option("no", "No, because those temperatures were not yet known on the Monday."),
+        "A flu forecast, issued each Monday for the week ahead, was tested on weeks that it had "
+        "not seen, with {flu.words} as an input. What should you make of its RMSE?",
+        Option(
+            "no",
+            "Distrust it, because the test used facts that would come too late.",
+            why="Stand on the Monday. Is that input to hand?",
+        ),
         Option(
             "held-out",
-            "Yes, provided that the test weeks were kept out of the fitting.",
+            "Trust it, because the test gave the model what it would have in use.",
             mistake="forecast-leakage",
         ),
         Option(
             "accurate",
-            "Yes, because recorded temperatures are more reliable than forecast ones.",
+            "Trust it, because a more accurate input makes for a fairer test.",
             mistake="forecast-leakage",
         ),
         Option(
             "units",
-            "No, because temperatures and flu cases are in different units.",
+            "Distrust it, because the input and the outcome differ in units.",
             why="A model's inputs may be in any units. Only the errors must share one.",
         ),
     )
     def flu_test(self) -> str:
-        """In use, the model would have only a weather forecast. The test must give it the same."""
-        return "no"
+        """{flu.reason}"""
+        return str(self.flu_key)
 
     @choice(
         "A model of the logarithm of cost has an RMSE of 0.4. How do you get its RMSE in dollars?",
-        Option("rescore", "Turn each prediction back into dollars, and score those afresh."),
+        Option("rescore", "Turn the predictions back into dollars, and then score them afresh."),
         Option(
             "exp",
-            "Take exp(0.4), since the exponential undoes the logarithm.",
+            "Take exp(0.4), as an RMSE is undone along with its logarithm.",
             mistake="transformed-as-original",
         ),
         Option(
             "same",
-            "Quote 0.4 dollars, since an RMSE is in the outcome's units.",
+            "Quote 0.4, as an RMSE is always in the units of the outcome.",
             mistake="transformed-as-original",
         ),
         Option(
             "percent",
-            "Take 40% of the mean cost, since an RMSE is a proportion of the outcome.",
+            "Take 40% of the mean, as an RMSE is a share of the outcome.",
             mistake="rmse-as-percent",
         ),
     )
@@ -139,18 +159,18 @@ class ReviewAReport(Problem):
 
     @choice(
         "A length-of-stay model was scored using the days so far for patients still in hospital. "
-        "Is that sound?",
+        "How should those patients be treated?",
         Option(
-            "censored", "No: those stays are unfinished, so use a measure that allows for that."
+            "censored", "As stays of at least the days so far, by a score that allows for that."
         ),
         Option(
             "complete",
-            "Yes: every patient is included, so nothing is missing from the score.",
+            "As stays of that length, so that the score covers every stay.",
             mistake="censored-as-observed",
         ),
         Option(
             "drop",
-            "No: those patients should be left out, so that only finished stays are scored.",
+            "As stays of no known length, so that the score leaves them out.",
             why="Think about which stays are the likeliest to be unfinished, and so to be lost.",
         ),
     )
@@ -160,22 +180,22 @@ class ReviewAReport(Problem):
         return "censored"
 
     @choice(
-        "A new cost forecast has a lower RMSE on fresh data, so the report says that money will be "
-        "better allocated. Does that follow?",
-        Option("no", "No, because the best allocation also depends on what the spending achieves."),
+        "A new cost forecast has a lower RMSE on fresh data, so the report says that money will "
+        "be better allocated. How strong is that argument?",
+        Option("no", "Weak, because a better allocation depends on value as well as on costs."),
         Option(
             "closer",
-            "Yes, because closer cost forecasts must lead to better choices between services.",
+            "Strong, because a lower RMSE on costs means better choices.",
             mistake="accuracy-as-value",
         ),
         Option(
             "fresh",
-            "Yes, because the gain was measured on data that the model had not seen.",
+            "Strong, because the lower RMSE was measured on fresh data.",
             mistake="accuracy-as-value",
         ),
         Option(
             "mae",
-            "No, because only a lower MAE would show that.",
+            "Weak, because a lower MAE on costs is what shows a saving.",
             mistake="accuracy-as-value",
         ),
     )

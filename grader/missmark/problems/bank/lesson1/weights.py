@@ -7,6 +7,7 @@ from sympy import sqrt
 
 import predmetrics as pm
 from missmark.problems import Option, Problem, Value, choice, formula, function, number, table
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.metric_parts import rmse_part
 
 
@@ -22,6 +23,20 @@ def _weights_squared_too(errors: Value, weights: Value) -> Value:
     return _weighted_total(errors, [w**2 for w in weights]) / sum(weights)
 
 
+MOTIVES = {
+    "no": (
+        "so that one bad result counts for less",
+        "The score was meant to describe the plan's members. A weight cut because of a bad result "
+        "describes no population, and only makes the forecast look better.",
+    ),
+    "valid": (
+        "since an audit shows that its members were each counted twice",
+        "The weights were meant to be the memberships. Correcting one keeps to that rule, and "
+        "would be right whatever the district's miss.",
+    ),
+}
+
+
 class FourDistricts(Problem):
     """A health plan forecast the monthly cost per member in four districts. Before the results
     came in, it chose to weight each district by its membership.
@@ -31,7 +46,7 @@ class FourDistricts(Problem):
     id = "1.c3"
     title = "Four districts of different sizes"
     skill = "weighted-rmse"
-    givens = {"errors": [4, -2, 9, -6], "weights": [3, 5, 1, 1]}
+    givens = {"errors": [4, -2, 9, -6], "weights": [3, 5, 1, 1], "motive_key": "no"}
     hints = (
         "Square each error first. Then multiply each square by its district's weight.",
         "A weighted mean divides by the total of the weights, which here is {weights:total}.",
@@ -45,10 +60,11 @@ class FourDistricts(Problem):
         misses = sorted(rng.sample(range(1, 10), 4), reverse=rng.random() < 0.5)
         signs = rng.sample([1, -1, 1, -1], 4)
         order = rng.sample(range(4), 4)
-        return {
+        drawn = {
             "errors": [signs[i] * misses[i] for i in order],
             "weights": [weights[i] for i in order],
         }
+        return with_situation(drawn, "motive_key", MOTIVES)
 
     @property
     def data(self) -> str:
@@ -110,12 +126,12 @@ class FourDistricts(Problem):
         ),
         Option(
             "divisor",
-            "It is lower, because its divisor is larger than the number of districts.",
+            "It is lower, because the total of the weights is the larger divisor.",
             why="Double every weight: the divisor doubles, and so does the total above it.",
         ),
         Option(
             "inflated",
-            "It is higher, because weights above 1 enlarge every square.",
+            "It is higher, because weights above 1 make the squares larger.",
             why="Double every weight: the total doubles, and so does the divisor below it.",
         ),
     )
@@ -124,30 +140,35 @@ class FourDistricts(Problem):
         Weights pull the score towards the misses of the districts that carry them."""
         return "lower" if self.weighted_rmse < self.unweighted_rmse else "higher"
 
+    motive = situation("motive_key", MOTIVES)
+
     @choice(
         "Seeing the table, an analyst wants to halve the weight of the district with the largest "
-        "miss. Should you agree?",
-        Option("no", "No, because the weights would then reflect the errors, not the members."),
+        "miss, {motive.words}. How should you reply?",
+        Option(
+            "no",
+            "Refuse, because the weights would then follow the errors.",
+            why="Would the analyst's reason hold if that district's miss had been small?",
+        ),
         Option(
             "valid",
-            "Yes, because any nonnegative weights with a positive total give a fair score.",
+            "Agree, because the weights would then describe the members.",
             mistake="post-hoc-weights",
         ),
         Option(
             "noisy",
-            "Yes, because its large miss shows that it deserves less attention.",
+            "Agree, because a large miss suggests a less reliable figure.",
             mistake="post-hoc-weights",
         ),
         Option(
             "whole",
-            "No, because each weight must be a whole number.",
+            "Refuse, because the weights would not then be whole numbers.",
             why="Only the ratios of the weights matter, so fractions serve as well.",
         ),
     )
     def reweight(self) -> str:
-        """The score was meant to describe the plan's members. A weight cut because of a bad result
-        describes no population, and only makes the forecast look better."""
-        return "no"
+        """{motive.reason}"""
+        return str(self.motive_key)
 
 
 class WeightedFormula(Problem):
@@ -190,21 +211,22 @@ class WeightedFormula(Problem):
     @choice(
         "Exactly which sets of weights are allowed?",
         Option(
-            "nonnegative", "Any with none negative and a positive total, as that makes a true mean."
+            "nonnegative",
+            "Those with none below zero and a positive total, which make a true mean.",
         ),
         Option(
             "one",
-            "Only those that add up to 1, as any others put the score in the wrong units.",
+            "Those that add up to 1, which keep the score in the right units.",
             why="Multiply both weights by 10 in your formula, and see what changes.",
         ),
         Option(
             "positive",
-            "Only those that are all above zero, as one zero leaves the score undefined.",
+            "Those that are each above zero, which keep the score from being undefined.",
             why="Put w2 = 0 in your formula, and see whether it still has a value.",
         ),
         Option(
             "total",
-            "Any with a positive total, as only division by zero can go wrong.",
+            "Those of either sign with a positive total, which can be divided by.",
             why="Try weights of 2 and −1, with errors of 0 and 3.",
         ),
     )
@@ -214,21 +236,21 @@ class WeightedFormula(Problem):
         return "nonnegative"
 
     @choice(
-        "Do unequal weights change what the score estimates?",
-        Option("yes", "Yes, because it now describes a different mix of cases."),
+        "Does a score with unequal weights estimate the same thing as one without?",
+        Option("yes", "No, because it describes a different mix of the cases."),
         Option(
             "precision",
-            "No, because they only make the same quantity more precise.",
+            "Yes, because the weights just make the score more precise.",
             why="Put nearly all the weight on one case. Whose error does the score now describe?",
         ),
         Option(
             "cancel",
-            "No, because dividing by the total weight cancels them.",
+            "Yes, because the weights cancel out of the score.",
             why="A factor common to all the weights cancels. Do their ratios?",
         ),
         Option(
             "units",
-            "Yes, because the score takes on the units of the weights.",
+            "No, because the weights lend their units to the score.",
             why="The weights' units are above and below the line, and cancel.",
         ),
     )

@@ -92,20 +92,20 @@ class UrgentCare(SignedErrors):
 
     @choice(
         "Why do the RMSE and the MAE differ here?",
-        Option("squares", "The misses differ in size, and only the RMSE stresses big ones."),
+        Option("squares", "The misses differ in size, and only the RMSE stresses the big ones."),
         Option(
             "bias",
-            "The mean error is not zero, and only the RMSE is affected by bias.",
+            "The misses lean one way, and only the RMSE picks up that bias.",
             why="Try errors of +2 and +2. They are all bias: do the two measures differ?",
         ),
         Option(
             "signs",
-            "High and low misses cancel in the MAE, but not in the RMSE.",
+            "The misses go both ways, and only the RMSE keeps them from cancelling.",
             why="The MAE drops the signs before it adds, so nothing cancels in it.",
         ),
         Option(
             "units",
-            "The RMSE is in squared visits, and the MAE is in visits.",
+            "The misses are squared, and only the RMSE is in squared visits.",
             why="That is true of the MSE. Think what the root does to the units.",
         ),
     )
@@ -116,16 +116,16 @@ class UrgentCare(SignedErrors):
 
     @choice(
         "Which way did these forecasts lean?",
-        Option("high", "High, because the mean of predicted minus observed is positive."),
-        Option("low", "Low, because the mean of predicted minus observed is negative."),
+        Option("high", "High, because predicted minus observed has a positive mean."),
+        Option("low", "Low, because predicted minus observed has a negative mean."),
         Option(
             "positive-low",
-            "Low, because a positive mean says that more visits came than were forecast.",
+            "Low, because predicted minus observed has a positive mean.",
             mistake="sign-flip",
         ),
         Option(
             "rmse",
-            "High, because the RMSE is positive.",
+            "High, because predicted minus observed has a positive RMSE.",
             mistake="rmse-as-bias-or-bound",
         ),
         mistakes={"sign-flip": lambda p: "low" if sum(p.errors) > 0 else "high"},
@@ -136,16 +136,16 @@ class UrgentCare(SignedErrors):
         return "high" if self.mean_error > 0 else "low"
 
     @choice(
-        "Is the mean error any guide to the spread?",
-        Option("no", "No, because tight and wild errors can have the same mean."),
+        "What does a mean error near zero say about the spread?",
+        Option("no", "Nothing, because tight and wild errors share such a mean."),
         Option(
             "yes",
-            "Yes, because a mean near zero needs every error to be near zero.",
+            "That it is small, because wild errors would usually move the mean.",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "units",
-            "No, because it is in different units from the errors.",
+            "Little, because the mean and the spread differ in their units.",
             why="A mean has the units of the things averaged.",
         ),
         marks=0,
@@ -155,16 +155,16 @@ class UrgentCare(SignedErrors):
         return "no"
 
     @choice(
-        "Do these results show that later forecasts will be as good?",
-        Option("no", "No, because they describe a handful of days, and later days may differ."),
+        "How far do these results vouch for later forecasts?",
+        Option("no", "Hardly at all, because they describe only a handful of days."),
         Option(
             "identity",
-            "Yes, because the split into bias and variance holds exactly for any errors.",
+            "Quite far, because the split into bias and variance is exact.",
             mistake="sample-as-guarantee",
         ),
         Option(
             "bias",
-            "No, but they would if the mean error were exactly zero.",
+            "Partly, because a small mean error suggests small misses to come.",
             mistake="zero-mean-as-accurate",
         ),
         marks=0,

@@ -66,15 +66,15 @@ class TiedMedians(_TwoModels):
 
     @choice(
         "What do the MedAEs fail to show?",
-        Option("spike", "One model has a far larger worst miss, which lifts its average."),
+        Option("spike", "That the worst miss can be far larger under one model than the other."),
         Option(
             "nothing",
-            "Nothing of note, since models with like medians make like errors.",
+            "Nothing, as models with like medians make like errors.",
             mistake="one-metric-only",
         ),
         Option(
             "direction",
-            "One model predicts too high, which is what lifts its average.",
+            "That one model makes higher predictions than the other.",
             why="The table holds only sizes, so it can't show a direction.",
         ),
     )
@@ -84,16 +84,16 @@ class TiedMedians(_TwoModels):
         return "spike"
 
     @choice(
-        "Did the two models face a fair test?",
-        Option("yes", "Yes, because both are scored on the same claims, in the same units."),
+        "Did either model have an easier test than the other?",
+        Option("yes", "No, because both were scored on the same claims."),
         Option(
             "outlier",
-            "No, because the worst miss should first be removed from the model that made it.",
+            "Yes, because one model's score is spoilt by a single claim.",
             mistake="mismatched-rows",
         ),
         Option(
             "count",
-            "Yes, because any two sets of seven claims can be compared.",
+            "No, because each model's score is made of seven claims.",
             mistake="mismatched-rows",
         ),
         marks=0,
@@ -103,16 +103,16 @@ class TiedMedians(_TwoModels):
         return "yes"
 
     @choice(
-        "Can you now be sure which model will be closer on next year's claims?",
-        Option("no", "No, because the gap rests on one claim in a sample of seven."),
+        "How well do these results foretell which model will be closer next year?",
+        Option("no", "Poorly, because the gap rests on only one claim in seven."),
         Option(
             "yes",
-            "Yes, because one model is no worse on either of the two summaries.",
+            "Well, because one model is at least as good on both summaries.",
             mistake="sample-as-guarantee",
         ),
         Option(
             "normal",
-            "No, because these summaries need normally distributed errors.",
+            "Roughly, because the errors may not be normally distributed.",
             why="Neither summary assumes any distribution.",
         ),
     )

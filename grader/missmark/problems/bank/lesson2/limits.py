@@ -41,7 +41,7 @@ class SuspectRecords(Problem):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        misses = rng.sample(range(1, 30), rng.choice([8, 9, 10, 11]))
+        misses = rng.sample(range(1, 30), rng.randint(8, 14))
         return {"misses": sorted(misses), "k": rng.choice([2, 3])}
 
     @property
@@ -82,16 +82,16 @@ class SuspectRecords(Problem):
     @choice(
         "With {k} records in doubt, how high could the true MAE be?",
         Option(
-            "unlimited", "There is no limit, because even one size can raise the total at will."
+            "unlimited", "As high as you like, because the true size in a record could be anything."
         ),
         Option(
             "same",
-            "No higher than the highest MedAE, because most of the records are right.",
+            "No higher than the highest MedAE, because most of the sizes are right.",
             mistake="mean-median-swap",
         ),
         Option(
             "largest",
-            "No higher than the largest size recorded, because a mean lies within its data.",
+            "No higher than the highest size, because a mean lies within the sizes.",
             why="A mean lies within the true sizes. Must those lie within the recorded ones?",
         ),
     )
@@ -143,7 +143,7 @@ class StretchTheTop(Problem):
 
     @choice(
         "What does the MAE do as x grows?",
-        Option("steady", "It rises without limit, as x is part of the total."),
+        Option("steady", "It rises in a straight line, with no limit, as x is part of the total."),
         Option(
             "levels",
             "It rises and then levels off, as the other six hold it back.",
@@ -151,10 +151,14 @@ class StretchTheTop(Problem):
         ),
         Option(
             "faster",
-            "It rises ever faster, as large misses get extra weight.",
+            "It rises faster and faster, as large misses weigh more.",
             mistake="rmse-as-mae",
         ),
-        Option("still", "It stays put, as x keeps the same rank.", mistake="mean-median-swap"),
+        Option(
+            "still",
+            "It stays about where it was, as x keeps the same rank.",
+            mistake="mean-median-swap",
+        ),
     )
     def mae_direction(self) -> str:
         """The formula is a straight line in x, with slope 1/7."""
@@ -162,20 +166,20 @@ class StretchTheTop(Problem):
 
     @choice(
         "What does the MedAE do as x grows?",
-        Option("ranks", "Nothing, as x keeps its rank and the middle is undisturbed."),
+        Option("ranks", "It stays put, as the middle rank is below x and keeps its value."),
         Option(
             "never",
-            "Nothing, as no change to a single value can move a median.",
+            "It stays put, as one outlier can never move a median.",
             mistake="median-never-moves",
         ),
         Option(
             "dropped",
-            "Nothing, as outliers are removed before a median is taken.",
+            "It jumps once, as an outlier is set aside by a median.",
             why="No value is removed. Without x there would be six, and a new middle.",
         ),
         Option(
             "slowly",
-            "It rises slowly, as the middle of the range moves up with x.",
+            "It rises slowly, as one outlier stretches the range of a median.",
             mistake="mean-median-swap",
         ),
     )
@@ -201,16 +205,16 @@ class Breakdown(Problem):
     )
 
     @choice(
-        "If fewer than half are replaced, can the MedAE be made as large as the opponent likes?",
-        Option("no", "No: it can't pass the largest of the untouched sizes."),
+        "If fewer than half are replaced, how large can the opponent make the MedAE?",
+        Option("no", "At most as large as the largest of the untouched sizes."),
         Option(
             "yes",
-            "Yes: one replacement is enough, provided that it is large enough.",
+            "At most as large as the largest of the replacements, however large.",
             mistake="mean-median-swap",
         ),
         Option(
             "neighbour",
-            "No: it can't pass the next size above the old median.",
+            "At most as large as the next size above the old median.",
             why="Take 1, 2, 3, 4, 5 and replace the two smallest with huge values.",
         ),
     )
@@ -223,12 +227,12 @@ class Breakdown(Problem):
         Option("majority", "The untouched sizes are too many to fit wholly below the middle."),
         Option(
             "discard",
-            "Extreme sizes are discarded before the middle is found.",
+            "The extreme sizes are set aside before the middle is found.",
             why="Every size keeps its place in the sorted list, and counts towards n.",
         ),
         Option(
             "diluted",
-            "Each replacement is divided by n, which sets how much it can add.",
+            "The replacements are divided by n, which limits what they add.",
             mistake="mean-median-swap",
         ),
     )
@@ -239,15 +243,15 @@ class Breakdown(Problem):
 
     @choice(
         "Can replacing fewer than half move the MedAE at all?",
-        Option("yes", "Yes, because a value sent across the middle shifts the others' ranks."),
+        Option("yes", "Yes, by sending values across the middle, which shifts the ranks."),
         Option(
             "no",
-            "No, because the untouched majority keeps the same value in the middle.",
+            "No, since the untouched majority holds the middle where it is.",
             mistake="median-never-moves",
         ),
         Option(
             "middle",
-            "Yes, but only if a middle value is itself among those replaced.",
+            "Only when one of the middle values is itself replaced.",
             why="Take 1, 2, 3, 4, 5 and replace the 1 with 100.",
         ),
     )

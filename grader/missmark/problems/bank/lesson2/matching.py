@@ -91,20 +91,20 @@ class TwoFiles(Problem):
 
     @choice(
         "A rival model has predictions for all six claims. How should you compare the two?",
-        Option("common", "Score both on claims A to E, and report that ours could not predict F."),
+        Option("common", "Score both on claims A to E, and report that ours has no figure for F."),
         Option(
             "own",
-            "Score each on all the claims that it predicted, so that no information is wasted.",
+            "Score each by the MAE of its own claims, so that all the data is used.",
             mistake="mismatched-rows",
         ),
         Option(
             "median",
-            "Use the MedAE on each one's own claims, since one extra case can't move it.",
+            "Score each by the MedAE of its own claims, which one more case can't move.",
             mistake="median-never-moves",
         ),
         Option(
             "zero",
-            "Score both on all six, counting our model's error on F as zero.",
+            "Score both on the six claims, and count our model's error on F as zero.",
             why="That would award a perfect prediction for making none.",
         ),
     )

@@ -85,22 +85,21 @@ class RepairBills(Problem):
     @choice(
         "Why are the MAE and the MedAE so far apart?",
         Option(
-            "outlier",
-            "The mean takes the worst miss at full size, and the median only by its rank.",
+            "outlier", "The worst miss enters a mean at its full size, and a median by its rank."
         ),
         Option(
             "squares",
-            "The MAE squares the errors before averaging, which gives the worst miss extra weight.",
+            "The misses are squared in the MAE, and are left as they are in the MedAE.",
             mistake="rmse-as-mae",
         ),
         Option(
             "most",
-            "Most of the claims were missed by more than the MedAE.",
+            "The misses mostly lie above the MedAE, and they pull up the MAE.",
             why="Count the sizes above the middle one.",
         ),
         Option(
             "cancel",
-            "High and low misses cancel in the MedAE, but not in the MAE.",
+            "The misses partly cancel in the MedAE, and do not in the MAE.",
             mistake="median-before-abs",
         ),
     )
@@ -110,16 +109,16 @@ class RepairBills(Problem):
         return "outlier"
 
     @choice(
-        "Was every bill predicted to within the MedAE?",
-        Option("no", "No, because the median sets no limit on the misses above it."),
+        "What can you say of the bills that were missed by more than the MedAE?",
+        Option("no", "There are three, and the MedAE sets no limit on their misses."),
         Option(
             "yes",
-            "Yes, because the MedAE is the margin of error of the predictions.",
+            "There are none, as the MedAE is the predictions' margin of error.",
             mistake="median-as-bound",
         ),
         Option(
             "mae",
-            "No, because it is the MAE that every miss stays within.",
+            "There are a few, and their misses should stay within the MAE.",
             why="Compare the worst miss with the MAE.",
         ),
     )
@@ -174,16 +173,17 @@ class SignsFirst(Problem):
         return self.sorted_abs_errors[len(self.errors) // 2]
 
     @choice(
-        "Can you find the MedAE by taking the signed median and dropping its sign?",
-        Option("no", "No, because dropping the signs can put another case in the middle."),
+        "A colleague takes the signed median and drops its sign. How does that compare with the "
+        "MedAE here?",
+        Option("no", "It is smaller, because another case is in the middle."),
         Option(
             "yes",
-            "Yes, because the same case is in the middle either way.",
+            "It is equal, because the same case is in the middle either way.",
             mistake="median-before-abs",
         ),
         Option(
             "overstates",
-            "No, because that route makes the misses look larger than they really are.",
+            "It is larger, because the negative errors are counted twice.",
             why="Compare your two figures. Which is the smaller?",
         ),
     )

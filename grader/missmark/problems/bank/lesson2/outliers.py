@@ -5,9 +5,10 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Problem, Value, choice, number, numbers
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.draws import with_signs
 from missmark.problems.bank.lesson2.common import skewed, tells_apart
-from missmark.problems.bank.metric_parts import mae_part, medae_part, sizes, total_part
+from missmark.problems.bank.metric_parts import mae_part, medae_part, total_part
 
 
 class OneMonthBlowsUp(Problem):
@@ -69,20 +70,20 @@ class OneMonthBlowsUp(Problem):
 
     @choice(
         "Which summaries did the correction change?",
-        Option("mae", "Only the MAE, because the same two values are in the middle."),
+        Option("mae", "The MAE alone, because the same two values are in the middle."),
         Option(
             "both",
-            "Both, because the corrected miss crossed the middle.",
+            "Both, because the corrected miss went across the middle.",
             why="On which side of the middle did that miss start?",
         ),
         Option(
             "sizes",
-            "Both, because each depends on the exact size of every miss.",
+            "Both, because each depends on the size of the corrected miss.",
             mistake="mean-median-swap",
         ),
         Option(
             "medae",
-            "Only the MedAE, because an average absorbs a single extreme value.",
+            "The MedAE alone, because an average absorbs one extreme value.",
             mistake="mean-median-swap",
         ),
         mistakes={"median-never-moves": lambda p: "mae" if p.crosses else None},
@@ -93,16 +94,16 @@ class OneMonthBlowsUp(Problem):
         return "mae" if self.medae_after == self.medae_before else "both"
 
     @choice(
-        "In general, is a MedAE safe from every change to a single error?",
-        Option("no", "No, because the change may alter which values are in the middle."),
+        "In general, can a change to a single error move a MedAE?",
+        Option("no", "Yes, if the change alters which values are in the middle."),
         Option(
             "yes",
-            "Yes, because it takes at least half of the errors to move a median.",
+            "No, as it takes about half of the errors to move a median.",
             mistake="median-never-moves",
         ),
         Option(
             "huge",
-            "No, because the largest error will drag it up if it grows enough.",
+            "Only if the largest error grows far enough to drag it up.",
             why="However far the largest error grows, which rank does it hold?",
         ),
     )
@@ -112,6 +113,20 @@ class OneMonthBlowsUp(Problem):
         return "no"
 
 
+CHANGES = {
+    "mae": (
+        "the two worst misses were doubled",
+        "Their full sizes go into the MAE's total. The median only needs to know that they lie "
+        "above the middle.",
+    ),
+    "medae": (
+        "the two middle sizes each grew by half a day",
+        "The MedAE is the mean of those two, so it rises by half a day. The MAE shares the extra "
+        "day among eight claims.",
+    ),
+}
+
+
 class TwoBigMisses(Problem):
     """A model predicted how long eight claims would take to settle. Its errors, observed minus
     predicted, were {errors:signed} days."""
@@ -119,49 +134,51 @@ class TwoBigMisses(Problem):
     id = "2.c3"
     title = "Two claims that defied the forecast"
     skill = "median-robustness"
-    givens = {"errors": [1, 2, 2, 3, 4, 5, 24, 80]}
+    givens = {"errors": [1, 2, 2, 3, 4, 5, 24, 80], "change_key": "mae"}
     hints = (
         "Drop any signs and sort. Eight values have two in the middle.",
         "Keep the two big misses in both calculations.",
-        "Imagine the two big misses doubled. Which of your calculations would you have to redo?",
+        "Make the change in the last part. Which of your calculations would you have to redo?",
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        return {"errors": with_signs(rng, skewed(rng, 8, large=2))}
+        drawn = {"errors": with_signs(rng, skewed(rng, 8, large=2))}
+        return with_situation(drawn, "change_key", CHANGES)
 
     def acceptable(self) -> bool:
         return tells_apart(self, "medae")
 
-    @property
-    def top_two(self) -> Value:
-        return sorted(sizes(self.errors))[-2:]
-
     medae = medae_part("errors", unit="days", decimals=1)
     mae = mae_part("errors", unit="days", decimals=2)
 
+    change = situation("change_key", CHANGES)
+
     @choice(
-        "Which summary is more affected by how large the two worst misses are?",
-        Option("mae", "The MAE, because their full sizes go into its total."),
+        "Which summary would move more if {change.words}?",
+        Option(
+            "mae",
+            "The MAE, because it uses the full size of each miss.",
+            why="Make the change, and work out both summaries again.",
+        ),
         Option(
             "medae",
-            "The MedAE, because they stretch the range whose middle it marks.",
+            "The MedAE, because it is worked out from those two misses.",
             mistake="mean-median-swap",
         ),
         Option(
             "squares",
-            "The MAE, because it squares them before it averages.",
+            "The MAE, because it squares the misses before averaging.",
             mistake="rmse-as-mae",
         ),
         Option(
             "neither",
-            "Neither, because both count all eight claims equally.",
-            why="Both count every claim once. Do both use how large each miss is?",
+            "The MedAE, because it marks the middle of a wider range.",
+            mistake="mean-median-swap",
         ),
     )
     def more_affected(self) -> str:
-        """They supply {top_two:total} of the total of {errors:sizes+total} days. The median only
-        needs to know that they lie above the middle."""
-        return "mae"
+        """{change.reason}"""
+        return str(self.change_key)
 
 
 class OneMoreCase(Problem):
@@ -211,15 +228,15 @@ class OneMoreCase(Problem):
 
     @choice(
         "What explains the value of the new MedAE?",
-        Option("ranks", "The number of cases grew, so the middle is made of different ranks."),
+        Option("ranks", "The new miss makes six values, so the middle is made of other ranks."),
         Option(
             "pull",
-            "The new miss pulled on it in proportion to its distance from the rest.",
+            "The new miss pulls on the middle in proportion to its distance.",
             mistake="mean-median-swap",
         ),
         Option(
             "ignored",
-            "The new miss lies at one end, so the median takes no account of it.",
+            "The new miss lies at one end, so the middle takes no account of it.",
             mistake="median-never-moves",
         ),
     )

@@ -7,7 +7,7 @@ from sympy import sqrt
 
 from missmark.problems import Option, Part, Value, choice, number, numbers
 from missmark.problems.bank.lesson3.draws import either_way
-from missmark.problems.bank.lesson3.tail_parts import ErrorLists, count_part, rate_part
+from missmark.problems.bank.lesson3.tail_parts import ErrorLists, beyond, count_part, rate_part
 from missmark.problems.bank.metric_parts import (
     lower_part,
     mae_part,
@@ -35,14 +35,16 @@ def _sse_part(errors: str, whose: str, **options: Any) -> Part:
     return part(lambda p: sum_of_squares(getattr(p, errors)))
 
 
-def _spiky_and_even(rng: Random, threshold: int, worst: int, gap: int) -> dict[str, Any]:
+def _spiky_and_even(rng: Random, gap: int) -> dict[str, Any]:
     """One model errs mostly on its worst case. The other spreads `gap` more in all, evenly."""
+    scale = rng.choice([8, 10, 12, 15])
     while True:
-        small = [rng.randint(1, threshold // 2) for _ in range(4)]
-        even = [rng.randint(threshold // 4 + 1, threshold) for _ in range(4)]
-        last = sum(small) + worst + gap - sum(even)
-        if 1 < last <= threshold and _skewed([*small, worst]) and _skewed([*even, last]):
-            return {"threshold": threshold, **either_way(rng, [*small, worst], [*even, last])}
+        spiky = [*(rng.randint(1, scale - 2) for _ in range(4)), scale + rng.randint(3, scale)]
+        even = [rng.randint(scale // 3, scale + 1) for _ in range(4)]
+        even.append(sum(spiky) + gap - sum(even))
+        if 1 < even[-1] <= scale + 1 and _skewed(spiky) and _skewed(even):
+            threshold = rng.randint(scale // 2, scale + 1)
+            return {"threshold": threshold, **either_way(rng, spiky, even)}
 
 
 def _skewed(five: list[int]) -> bool:
@@ -71,9 +73,12 @@ class SameAverageDifferentTails(ErrorLists):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        threshold = rng.choice([8, 10, 12, 15])
-        overshoot = rng.randint(3, threshold) if rng.random() < 3 / 4 else 0
-        return _spiky_and_even(rng, threshold, threshold + overshoot, gap=0)
+        alike = rng.random() < 1 / 2
+        while True:
+            drawn = _spiky_and_even(rng, gap=0)
+            a, b = (beyond(drawn[name], drawn["threshold"]) for name in ("errors_a", "errors_b"))
+            if (len(a) == len(b)) == alike:
+                return drawn
 
     def acceptable(self) -> bool:
         return abs(sum_of_squares(self.errors_a) - sum_of_squares(self.errors_b)) >= 20
@@ -119,22 +124,22 @@ class SameAverageDifferentTails(ErrorLists):
         "Which of the three measures tell these two models apart?",
         Option(
             "both",
-            "RMSE and the rate, because one miss dominates the squares and passes the threshold.",
+            "RMSE and the rate, because the squares and the exceedances both differ.",
             why="Compare the two rates again. A size equal to the threshold has not passed it.",
         ),
         Option(
             "rmse",
-            "RMSE alone, because one miss dominates the squares but no miss passes the threshold.",
-            why="Compare each model's largest error with the threshold.",
+            "RMSE alone, because the squares differ while the exceedances are as many.",
+            why="Count each model's sizes above the threshold.",
         ),
         Option(
             "none",
-            "None, because models with the same total error run the same risk of a large miss.",
+            "None of them, because equal totals mean a like risk of a large miss.",
             mistake="equal-mae-equal-tail",
         ),
         Option(
             "all",
-            "All three, because one large miss raises every one of these measures.",
+            "MAE and RMSE, because one large miss raises both of those averages.",
             why="Smaller errors on the other days can offset it in a total. Compare the MAEs.",
         ),
     )
@@ -161,9 +166,7 @@ class AveragesDisagree(ErrorLists):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        threshold = rng.choice([8, 10, 12])
-        worst = threshold + rng.randint(4, threshold)
-        return _spiky_and_even(rng, threshold, worst, gap=rng.randint(1, 4))
+        return _spiky_and_even(rng, gap=rng.randint(1, 4))
 
     def acceptable(self) -> bool:
         a, b = self.errors_a, self.errors_b

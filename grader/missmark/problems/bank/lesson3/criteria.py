@@ -29,8 +29,8 @@ class AQuietTestSet(ErrorLists):
 
     def draw(self, rng: Random) -> dict[str, Any]:
         threshold = rng.choice([10, 12, 15, 20, 25])
-        sizes = [threshold, *rng.sample(range(1, threshold), 6)]
-        sizes.append(threshold + rng.choice([-1, 0, 1, 3]))
+        over = rng.sample(range(threshold + 1, threshold + 6), rng.choice([0, 0, 0, 1, 2, 3]))
+        sizes = [threshold, *over, *rng.sample(range(1, threshold), 7 - len(over))]
         return {"errors": with_signs(rng, sizes), "threshold": threshold}
 
     exceedances = count_part("errors")
@@ -39,17 +39,17 @@ class AQuietTestSet(ErrorLists):
         "What should the report say about the mean excess?",
         Option(
             "undefined",
-            "It is undefined, because there is no exceedance to average.",
+            "It is undefined, because the set of exceedances is empty.",
             why="Check every size against the threshold, the negative errors too.",
         ),
         Option(
             "measured",
-            "It is above zero, because at least one error passes the threshold.",
+            "It is above zero, because an error passes the threshold.",
             why="Check whether any size is strictly above the threshold.",
         ),
         Option(
             "zero",
-            "It is zero, because no error passes the threshold.",
+            "It is zero, because the errors stay within the threshold.",
             why="Every exceedance has an excess above zero, so their mean can never be zero.",
         ),
         mistakes={"empty-tail-as-zero": lambda p: None if p.exceedances else "zero"},
@@ -59,21 +59,22 @@ class AQuietTestSet(ErrorLists):
         return "measured" if self.exceedances else "undefined"
 
     @choice(
-        "Can an error three times the threshold be ruled out for next year's claims?",
-        Option("rare", "No, because a rare miss could easily be absent from so few claims."),
+        "What does this test say about an error of three times the threshold among next year's "
+        "claims?",
+        Option("rare", "It could happen, because so few claims seldom include a rare miss."),
         Option(
             "unseen",
-            "Yes, because no error in the test set came anywhere near that size.",
+            "It is ruled out, because every error in the test is far below that.",
             mistake="none-seen-none-possible",
         ),
         Option(
             "rmse",
-            "Yes, because the RMSE is less than a third of that size.",
+            "It is ruled out, because the RMSE in the test is far below that.",
             mistake="rmse-as-limit",
         ),
         Option(
             "certain",
-            "No, because next year's largest error is certain to beat this year's.",
+            "It is to be expected, because the worst error in a test is soon beaten.",
             why="It may or may not. Ask what these few claims can tell you about rare ones.",
         ),
     )

@@ -37,10 +37,10 @@ class OneErrorGrows(Problem):
 
     @choice(
         "An error grows by one unit. Where does that add more to the MSE?",
-        Option("large", "On a large error, because the rise scales with the error's own size."),
+        Option("large", "On a large error, because the rise grows with its size."),
         Option(
             "same",
-            "Equally anywhere, because the rise depends only on the size of the step.",
+            "Equally on both, because the rise depends on the size of the step.",
             mistake="square-of-difference",
         ),
         Option(
@@ -50,7 +50,7 @@ class OneErrorGrows(Problem):
         ),
         Option(
             "weight",
-            "On a large error, because errors below the average add nothing.",
+            "On the largest alone, because errors below the average add little.",
             why="Every error's square is in the sum. Try 1 to 2, and see whether it rises.",
         ),
     )
@@ -59,21 +59,21 @@ class OneErrorGrows(Problem):
         return "large"
 
     @choice(
-        "RMSE ends with a square root. Does that remove the extra weight on large errors?",
-        Option("order", "No, because one root of the whole mean ranks models just as MSE does."),
+        "RMSE ends with a square root. Do large errors still carry extra weight?",
+        Option("order", "Yes, because one root of the mean ranks models exactly as MSE does."),
         Option(
             "undoes",
-            "Yes, because the root undoes each square and leaves the mean of the sizes.",
+            "No, because the root undoes the squares and leaves the mean size.",
             mistake="rmse-as-mae",
         ),
         Option(
             "units",
-            "Yes, because the root brings the score back to the outcome's own units.",
+            "No, because the root brings the score back to the outcome's units.",
             why="It does restore the units. Ask whether it can change which of two MSEs is lower.",
         ),
         Option(
             "squared",
-            "No, because RMSE is still measured in squared units.",
+            "Yes, because the root leaves the score in the outcome's squared units.",
             why="The root of a number of squared dollars is a number of dollars.",
         ),
     )
@@ -83,21 +83,21 @@ class OneErrorGrows(Problem):
 
     @choice(
         "A contract says that no error may be larger than 10. A model's RMSE over 100 cases is 4. "
-        "Does that show that it complies?",
-        Option("room", "No, because many small errors can leave room for one above 10."),
+        "What does that show?",
+        Option("room", "Too little, because small errors can leave room for one above 10."),
         Option(
             "under",
-            "Yes, because an RMSE of 4 keeps every error well short of 10.",
+            "That it complies, because no error is above twice the RMSE.",
             mistake="rmse-as-limit",
         ),
         Option(
             "penalty",
-            "Yes, because squaring would lift the RMSE past 10 if any error passed 10.",
+            "That it complies, because an error above 10 would lift the RMSE past 10.",
             mistake="rmse-as-limit",
         ),
         Option(
             "mae",
-            "No, because it is the MAE that has to be compared with 10.",
+            "Too little, because it is the MAE that should be compared with 10.",
             why="MAE is an average too. The contract speaks of every single error.",
         ),
     )
@@ -185,17 +185,17 @@ class LinkTheTwoMeans(Problem):
         Option("undefined", "Both are undefined, because each would divide by a count of zero."),
         Option(
             "zero",
-            "Both are zero, because there is nothing in either of the two totals.",
+            "Both are zero, because each of the two totals is empty.",
             mistake="empty-tail-as-zero",
         ),
         Option(
             "threshold",
-            "The excess is zero and the magnitude is c, because no error goes past c.",
+            "The excess is zero and the magnitude is c, because errors stop at c.",
             mistake="empty-tail-as-zero",
         ),
         Option(
             "excess-only",
-            "Only the excess is undefined, because a magnitude is measured from zero.",
+            "The excess alone is undefined, because a magnitude starts from zero.",
             why="Both means average over the same cases. How many of those are there?",
         ),
     )

@@ -35,7 +35,7 @@ class APercentileMissesTheWorstCase(Ranked):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        n, low = rng.choice([10, 10, 12]), rng.randint(5, 9)
+        n, low = rng.randint(10, 14), rng.randint(5, 9)
         high = low + rng.randint(1, 3)
         spiky = [*rng.choices(range(1, low), k=n - 2), low, rng.randint(22, 48)]
         even = [*rng.choices(range(3, high), k=n - 2), high, high + rng.randint(1, 3)]
@@ -95,16 +95,16 @@ class APercentileMissesTheWorstCase(Ranked):
     )
 
     @choice(
-        "Does the lower 90th percentile show that a system's worst errors are under control?",
-        Option("blind", "No, because an error ranked above the percentile could be any size."),
+        "What does the lower 90th percentile show about a system's worst errors?",
+        Option("blind", "Nothing, because it is blind to the sizes ranked above it."),
         Option(
             "covers",
-            "Yes, because at least 90% of its errors are no larger than that figure.",
+            "That they are under control, because it covers most of the weeks.",
             mistake="quantile-as-tail-proof",
         ),
         Option(
             "pulled",
-            "No, because a single extreme error pulls the percentile upwards.",
+            "That they are smaller, because extreme errors would pull it upwards.",
             why="Double the largest size and find the percentile again. Does it move?",
         ),
     )
@@ -130,7 +130,7 @@ class PercentileAndMaximum(Ranked):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        ordinary = rng.sample(range(1, 22), rng.choice([10, 12, 14, 16]) - 1)
+        ordinary = rng.sample(range(1, rng.randint(20, 40)), rng.choice([10, 12, 14, 16]) - 1)
         return {"errors": shuffled(rng, [*ordinary, rng.randint(45, 90)])}
 
     p90 = quantile_part("Find the 90th percentile error size.", "errors", unit="units")
@@ -138,7 +138,7 @@ class PercentileAndMaximum(Ranked):
 
     @choice(
         "What explains the gap between them?",
-        Option("short", "The percentile's rank stops short of the one extreme error."),
+        Option("short", "The percentile is read from a rank that lies below the extreme error."),
         Option(
             "diluted",
             "The percentile averages the extreme error with the smaller ones.",
@@ -146,12 +146,12 @@ class PercentileAndMaximum(Ranked):
         ),
         Option(
             "faulty",
-            "The extreme error must be a faulty record, as the percentile rules it out.",
+            "The percentile shows the extreme error to be a faulty record.",
             mistake="quantile-as-tail-proof",
         ),
         Option(
             "fraction",
-            "The percentile is a fixed fraction of the extreme error.",
+            "The percentile is set at a fixed fraction of the extreme error.",
             why="The 90% refers to the number of cases, not to the size of any error.",
         ),
     )
@@ -185,20 +185,20 @@ class TwoKindsOfMiddle(Ranked):
     @choice(
         "A colleague's spreadsheet gives a {q}-quantile that is not among the sizes. What should "
         "your report do?",
-        Option("name", "Name its quantile rule, because both figures can be correctly computed."),
+        Option("name", "Give your figure with its rule, because quantile rules can differ."),
         Option(
             "silent",
-            "Quote either with no comment, because all quantile rules rank models alike.",
+            "Give either figure, because all the rules rank models alike.",
             mistake="unnamed-quantile-rule",
         ),
         Option(
             "recheck",
-            "Hold back both figures, because the colleague must have used other data.",
+            "Give neither figure, because the two must come from different data.",
             why="Think about what a spreadsheet does when the position falls between two ranks.",
         ),
         Option(
             "lower",
-            "Quote the lower figure, because it is the more accurate of the two.",
+            "Give the lower figure, because it is the more accurate of the two.",
             why="The errors are the same under either rule. Choosing by the result only flatters.",
         ),
     )

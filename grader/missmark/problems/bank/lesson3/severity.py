@@ -8,6 +8,7 @@ from sympy import Rational
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Problem, Value, choice, number, numbers
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.draws import with_signs
 from missmark.problems.bank.lesson3.draws import within
 from missmark.problems.bank.lesson3.tail_parts import (
@@ -111,12 +112,24 @@ class OneTail(ErrorLists):
         return sorted(sizes(self.errors))[-max(1, round(float(rate) * len(self.errors))) :]
 
     def errors_around_a_threshold(self, rng: Random) -> dict[str, Any]:
-        n, threshold = len(self.errors), rng.choice([8, 10, 12, 15, 20])
+        n, threshold = rng.choice([5, 6, 8, 10]), rng.choice([8, 10, 12, 15, 20])
         # With exactly half beyond the threshold, the share within it would pass for the rate.
         k = rng.choice([k for k in range(2, n - 1) if 2 * k != n])
         tail = rng.sample(range(threshold + 1, 3 * threshold), k)
         errors = with_signs(rng, [*tail, *within(rng, n - k, threshold)])
         return {"errors": errors, "threshold": threshold}
+
+
+MEANS = {
+    "excess": (
+        "smaller",
+        "Each excess is a size less the threshold, so the mean excess is the smaller figure.",
+    ),
+    "magnitude": (
+        "larger",
+        "Each size is an excess plus the threshold, so the mean magnitude is the larger figure.",
+    ),
+}
 
 
 class ReserveMisses(OneTail):
@@ -129,11 +142,12 @@ class ReserveMisses(OneTail):
     id = "3.w2"
     title = "Serious misses in a book of reserves"
     skill = "tail-severity"
-    givens = {"errors": [3, 4, 5, 7, 12, 15, 18, 30], "threshold": 10}
+    givens = {"errors": [3, 4, 5, 7, 12, 15, 18, 30], "threshold": 10, "described_key": "excess"}
     heading, unit = "Claim", "thousand dollars"
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        return self.errors_around_a_threshold(rng)
+        drawn = self.errors_around_a_threshold(rng)
+        return with_situation(drawn, "described_key", MEANS)
 
     @numbers("List the sizes of the exceedances.", unit=unit, ordered=False, marks=0)
     def exceeding_errors(self) -> Value:
@@ -171,9 +185,15 @@ class ReserveMisses(OneTail):
         """{threshold} + {mean_excess} should give the mean magnitude again."""
         return self.threshold + self.mean_excess
 
+    described = situation("described_key", MEANS)
+
     @choice(
-        "How should a report describe the smaller of the two means?",
-        Option("excess", "As the average overshoot of a serious miss, counted from the threshold."),
+        "How should a report describe the {described.words} of the two means?",
+        Option(
+            "excess",
+            "As the average overshoot of a serious miss, counted from the threshold.",
+            mistake="magnitude-as-excess",
+        ),
         Option(
             "magnitude",
             "As the average full size of a serious miss, counted from zero.",
@@ -181,18 +201,18 @@ class ReserveMisses(OneTail):
         ),
         Option(
             "per-case",
-            "As the average overshoot per claim, counted over all {errors:count} claims.",
+            "As the average overshoot of a claim, counted over the whole book.",
             mistake="tail-divided-by-n",
         ),
         Option(
             "either",
-            "As the average large error, a phrase that serves equally well for both means.",
+            "As the average large error, a phrase that can serve for both means.",
             mistake="ambiguous-tail-average",
         ),
     )
     def meaning_of_smaller_figure(self) -> str:
-        """Each excess is a size less {threshold}, so the mean excess is the smaller figure."""
-        return "excess"
+        """{described.reason}"""
+        return str(self.described_key)
 
 
 class RateAndSeverity(OneTail):

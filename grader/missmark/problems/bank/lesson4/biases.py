@@ -61,20 +61,22 @@ def _rmse_part() -> Part:
 def _concealed_part() -> Part:
     return choice(
         "What does the mean residual, on its own, fail to show?",
-        Option("offset", "Misses in both directions, which offset each other when added."),
+        Option(
+            "offset", "Large misses on both sides, which offset each other in the mean residual."
+        ),
         Option(
             "nothing",
-            "Nothing, since it gives the distance of a typical prediction from its outcome.",
+            "Nothing, since the mean gives the size of a typical miss.",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "outlier",
-            "One extreme miss, which is diluted by many exact predictions.",
+            "One extreme miss, which the mean dilutes with exact predictions.",
             why="Look at the residuals again. Is any prediction exact?",
         ),
         Option(
             "shared",
-            "One bias shared by every case, which averaging removes.",
+            "One bias shared by every case, which the mean takes away.",
             why="A bias shared by every case would show in the mean at its full size.",
         ),
         working="The residuals are {residuals:signed}, yet their mean is {mean_residual}.",
@@ -88,8 +90,8 @@ class _Offsetting(Problem):
         """Unequal groups, so that RMSE and MAE differ. The biases cancel wholly or nearly."""
         first, second = rng.choice([(1, 3), (1, 4), (2, 3), (3, 1), (4, 1), (3, 2)])
         size = rng.choice([20, 40, 60, 80, 100]) // (first + second)
-        scale, sign = rng.randint(1, 3), rng.choice([-1, 1])
-        leftover = rng.choice([0, 1]) if scale > 1 else 0
+        scale, sign = rng.randint(2, 4), rng.choice([-1, 1])
+        leftover = rng.choice([-1, 0, 1, 2])
         return {
             "counts": [first * size, second * size],
             "residuals": [sign * (second * scale + leftover), -sign * first * scale],
@@ -193,16 +195,16 @@ class TwoPolicyTypes(_Offsetting):
     )
 
     @choice(
-        "Does a mean residual at or near zero show that a model's predictions are accurate?",
-        Option("no", "No, because it measures the net direction of the misses, not their size."),
+        "What does a mean residual at or near zero show about a model's predictions?",
+        Option("no", "That their misses balance, though each of them may be large."),
         Option(
             "yes",
-            "Yes, because large misses would have pulled the mean away from zero.",
+            "That they are close, as large misses would move the mean.",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "sample",
-            "No, because it shows accuracy only once the sample is large enough.",
+            "That they are close, provided that the sample is large enough.",
             why="Take a thousand times as many policies of each type. Which figure would change?",
         ),
     )

@@ -35,15 +35,15 @@ class SpreadPlusBias(Problem):
 
     @choice(
         "Which fact settles the value of that average?",
-        Option("deviations", "Deviations from a group's own mean always balance exactly."),
+        Option("deviations", "Deviations from a mean, being measured from it, add up to zero."),
         Option(
             "unbiased",
-            "A fitted model has no bias within any one of its groups.",
+            "A fitted model's residuals total zero within each of its groups.",
             why="A group's mean residual can be anything. The result must hold whatever m1 is.",
         ),
         Option(
             "symmetric",
-            "Residuals are spread symmetrically on the two sides of their mean.",
+            "A group's residuals lie symmetrically about their mean.",
             why="No shape is assumed. Try the skewed residuals 1, 1 and 7.",
         ),
         Option(
@@ -78,15 +78,15 @@ class SpreadPlusBias(Problem):
 
     @choice(
         "Can biases of opposite sign cancel in the overall mean residual?",
-        Option("yes", "Yes, because each group's mean enters with its sign."),
+        Option("yes", "Yes, because each group's mean enters with its own sign."),
         Option(
             "shares",
-            "No, because both groups' shares are positive.",
+            "No, because each group's share of the cases is positive.",
             why="The shares are positive, but what about the means that they multiply?",
         ),
         Option(
             "equal",
-            "Yes, but only if the two groups are the same size.",
+            "Yes, provided that the two groups are of the same size.",
             why="Try shares of 1/4 and 3/4 with means of +3 and −1.",
         ),
         Option(
@@ -100,16 +100,14 @@ class SpreadPlusBias(Problem):
         return "yes"
 
     @choice(
-        "Can they cancel in the pooled MSE?",
-        Option("no", "No, because each group's bias adds a term that can't be negative."),
+        "What do such biases do to the pooled MSE?",
+        Option("no", "They raise it, because it adds the squares of the biases."),
         Option(
-            "yes",
-            "Yes, because the biases are netted first and only the net is squared.",
-            mistake="errors-cancel",
+            "yes", "They cancel in it, because it squares only their net.", mistake="errors-cancel"
         ),
         Option(
             "spread",
-            "No, because the pooled MSE depends on the variances alone.",
+            "They leave it alone, because it adds only the variances.",
             mistake="spread-as-rmse",
         ),
     )

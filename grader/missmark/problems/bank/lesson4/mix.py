@@ -50,21 +50,21 @@ class AHarderMix(TwoPeriods):
     cause = cause_part("complex")
 
     @choice(
-        "Could the pooled scores alone have told a change of mix from a worse model?",
-        Option("no", "No, because either one can produce the same pooled scores."),
+        "What would it take to tell a change of mix from a worse model?",
+        Option("no", "A score and a count for each of the groups, in each of the two periods."),
         Option(
             "both",
-            "Yes, because only a worse model raises both MAE and RMSE.",
+            "The pooled MAE and RMSE, to see whether both of them rose.",
             mistake="aggregate-as-whole-story",
         ),
         Option(
             "gap",
-            "Yes, because the gap between RMSE and MAE measures the mix.",
+            "The gap between the pooled RMSE and MAE, to see whether it widened.",
             mistake="aggregate-as-whole-story",
         ),
         Option(
             "short",
-            "No, because that takes pooled scores from three or more periods.",
+            "The pooled scores from a third period, to see whether the rise lasts.",
             why="More periods show a trend, and a drifting mix makes trends too.",
         ),
     )
@@ -174,15 +174,15 @@ class MixAloneMovesTheScore(Problem):
 
     @choice(
         "A model's pooled MAE has risen. Must at least one group's MAE have risen?",
-        Option("mix", "No, because cases may have moved into the harder group."),
+        Option("mix", "No, because cases may have moved into the group with the higher MAE."),
         Option(
             "average",
-            "Yes, because an average can't rise unless one of its terms does.",
+            "Yes, because an average rises only if one of its terms does.",
             mistake="mix-as-deterioration",
         ),
         Option(
             "count",
-            "No, because a larger number of cases raises the MAE on its own.",
+            "Yes, unless there are more cases to add terms to the average.",
             why="MAE is a mean, so doubling every group leaves it where it was.",
         ),
     )
@@ -191,22 +191,22 @@ class MixAloneMovesTheScore(Problem):
         return "mix"
 
     @choice(
-        "Another model's pooled MAE has not moved. Could one group have improved, and none got "
-        "worse?",
-        Option("offset", "Yes, because a shift towards the harder group can offset the gain."),
+        "Another model's pooled MAE has not moved, although one group has improved and none has "
+        "got worse. What explains it?",
+        Option("offset", "A shift of cases towards the harder group has offset the gain."),
         Option(
             "flat",
-            "No, because a gain in any group must show in the pooled figure.",
+            "A slip in the working, as a group's gain should show in the pool.",
             mistake="aggregate-as-whole-story",
         ),
         Option(
             "easier",
-            "Yes, because a shift towards the easier group can offset the gain.",
+            "A shift of cases towards the easier group has offset the gain.",
             why="Which way does that shift move the pooled MAE? Which way does the gain move it?",
         ),
         Option(
             "signs",
-            "Yes, because errors of opposite sign offset each other in a pooled MAE.",
+            "Errors of opposite sign in the two groups have offset each other.",
             mistake="errors-cancel",
         ),
     )

@@ -81,21 +81,21 @@ class HighBand(_TwoBands):
     )
 
     @choice(
-        "Could a reader who saw only the pooled RMSE tell where the big misses are, or their sign?",
-        Option("no", "Neither, because squaring drops the signs and pooling drops the bands."),
+        "What could a reader who saw only the pooled RMSE tell about the big misses?",
+        Option("no", "Neither band nor sign, because the pooled RMSE loses them both."),
         Option(
             "band",
-            "Where they are, because an RMSE is driven by the highest predictions.",
+            "Their band, because the RMSE is driven by the high predictions.",
             mistake="aggregate-as-whole-story",
         ),
         Option(
             "sign",
-            "Their sign, because a positive RMSE means that predictions run low.",
+            "Their sign, because the RMSE is positive for low predictions.",
             mistake="rmse-as-bias-or-bound",
         ),
         Option(
             "mae",
-            "Neither, because that takes the pooled MAE, which leaves the misses unsquared.",
+            "Neither band nor sign, because the RMSE is needed with the MAE.",
             why="The pooled MAE is also one number for all the cases, and it drops signs too.",
         ),
     )
@@ -105,21 +105,21 @@ class HighBand(_TwoBands):
         return "no"
 
     @choice(
-        "Does the high band's summary explain its misses, or foretell next year's?",
-        Option("no", "Neither, because it only describes {counts[1]} cases from one period."),
+        "What is the high band's summary good for?",
+        Option("no", "Suggesting where to look, because the band has a few cases from one period."),
         Option(
             "future",
-            "It foretells them, because the band was fixed in advance.",
+            "Forecasting the misses, because the band was fixed in advance.",
             mistake="sample-as-guarantee",
         ),
         Option(
             "cause",
-            "It explains them, because every miss in the band has the same sign.",
+            "Explaining the misses, because all in the band share a sign.",
             why="A shared sign is a symptom. Bad data, a missing variable or chance could give it.",
         ),
         Option(
             "late",
-            "Neither, because a band is valid only if chosen after seeing the errors.",
+            "Nothing, because the band was fixed before the misses were seen.",
             why="A band picked to fit the errors is weaker evidence than one fixed beforehand.",
         ),
     )

@@ -7,10 +7,25 @@ from sympy import sqrt
 
 import predmetrics as pm
 from missmark.problems import Option, Problem, Value, choice, number, numbers, table
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson4 import steps
 from missmark.problems.bank.lesson4.cases import Pool, dollars, few_and_many, missed_by, pool
 
 COMPARE_TOTALS = "Work out each group's total squared error, and compare the totals."
+
+
+MEASURES = {
+    "low": (
+        "RMSE",
+        "Squares add across groups, and roots don't. The average of the roots falls short "
+        "whenever the groups' RMSEs differ.",
+    ),
+    "yes": (
+        "MAE",
+        "A group's size times its MAE is its total absolute error. Those totals add, and there is "
+        "no root to undo.",
+    ),
+}
 
 
 class AFewLargeClaims(Problem):
@@ -20,7 +35,7 @@ class AFewLargeClaims(Problem):
     id = "4.w1"
     title = "A few large claims"
     skill = "error-shares"
-    givens = {"counts": [90, 10], "ordinary": 1, "large": [5]}
+    givens = {"counts": [90, 10], "ordinary": 1, "large": [5], "averaged_key": "low"}
     hints = (
         "Build two totals for each group: one of the sizes of its misses, one of their squares.",
         "Totals add across groups. Divide by all {cases.n} claims, and take any root last.",
@@ -29,7 +44,8 @@ class AFewLargeClaims(Problem):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        return dict(zip(self.givens, few_and_many(rng), strict=True))
+        drawn = dict(zip(("counts", "ordinary", "large"), few_and_many(rng), strict=True))
+        return with_situation(drawn, "averaged_key", MEASURES)
 
     def acceptable(self) -> bool:
         return bool(abs(self.large_sse_percent - 50) >= 3)
@@ -79,50 +95,54 @@ class AFewLargeClaims(Problem):
         """({counts[0]} × {group_rmses[0]} + {counts[1]} × {group_rmses[1]}) / {cases.n}."""
         return pm.weighted_mean(self.group_rmses, self.counts)
 
+    averaged = situation("averaged_key", MEASURES)
+
     @choice(
-        "Does averaging the groups' RMSEs, weighted by their sizes, give the pooled RMSE?",
-        Option("low", "No. It is too low, because the roots were taken before pooling."),
+        "You average the groups' {averaged.words}s, weighted by their sizes. How does that "
+        "compare with the pooled {averaged.words}?",
+        Option(
+            "low",
+            "It is too low, because roots were taken before pooling.",
+            why="Does this measure take a root?",
+        ),
         Option(
             "high",
-            "No. It is too high, because the large claims are counted twice.",
+            "It is too high, because the large claims are counted twice.",
             why="Each claim is in one group and is counted once. Compare the two figures.",
         ),
         Option(
-            "yes",
-            "Yes, because weighting by size counts each claim exactly once.",
-            mistake="averaging-rmses",
+            "yes", "It is the same, because each claim is counted once.", mistake="averaging-rmses"
         ),
         Option(
             "equal",
-            "No. The two RMSEs should count equally, because there are two groups.",
+            "It is off, because the two groups should count equally.",
             mistake="unweighted-groups",
         ),
     )
     def average_is_pooled(self) -> str:
-        """The average is {weighted_average_of_rmses}, against a pooled RMSE of {rmse:.3f}. It
-        falls short whenever the groups' RMSEs differ."""
-        return "low"
+        """{averaged.reason}"""
+        return str(self.averaged_key)
 
     @choice(
         "What do the groups show that the pooled RMSE does not?",
         Option(
             "few",
-            "The large claims hold most of the squared error: size outweighs number.",
-            why=COMPARE_TOTALS,
+            "The large claims hold most of the squared error, as size outweighs number.",
+            why="Work out each group's total squared error, and compare the totals.",
         ),
         Option(
             "many",
-            "The ordinary claims hold most of the squared error: number outweighs size.",
-            why=COMPARE_TOTALS,
+            "The ordinary claims hold most of the squared error, as number outweighs size.",
+            why="Work out each group's total squared error, and compare the totals.",
         ),
         Option(
             "even",
-            "Each group's share of the squared error is its share of the claims: all count once.",
+            "Each group's share of the squared error is about its share of the claims.",
             mistake="case-share-as-error-share",
         ),
         Option(
             "bound",
-            "Nothing that matters: no claim is missed by more than the RMSE.",
+            "Both groups' misses are within the RMSE, as it stresses the largest of them.",
             mistake="rmse-as-bias-or-bound",
         ),
     )
@@ -219,7 +239,7 @@ class ThreeLines(Problem):
         *(_holder(line.lower(), line) for line in lines),
         Option(
             "count",
-            "Motor, because the line with the most claims must hold the most.",
+            "The line with the most claims, because each adds to the total.",
             mistake="case-share-as-error-share",
         ),
         shuffle=False,
@@ -231,20 +251,22 @@ class ThreeLines(Problem):
 
     @choice(
         "What may a reader conclude from the pooled RMSE?",
-        Option("size", "That misses are about that big overall, since it pools their squares."),
+        Option(
+            "size", "That claims are missed by about that much overall, since it pools the squares."
+        ),
         Option(
             "bias",
-            "That predictions run low on average, since it is positive.",
+            "That predictions run low by that much, since it is positive.",
             mistake="rmse-as-bias-or-bound",
         ),
         Option(
             "bound",
-            "That no claim is missed by more, since it stresses the large misses.",
+            "That no claim is missed by more than that, since it stresses large misses.",
             mistake="rmse-as-bias-or-bound",
         ),
         Option(
             "each",
-            "That every line is missed by about that much, since all are included.",
+            "That each line is missed by that much, since it includes them all.",
             mistake="aggregate-as-whole-story",
         ),
     )

@@ -55,21 +55,23 @@ class FoldAndTrainingSizes(Problem):
         return 1
 
     @choice(
-        "Afterwards the model is refitted to all n rows. Did cross-validation score that very fit?",
-        Option("smaller", "No, because each fit that it scored was trained on fewer rows."),
+        "Afterwards the model is refitted to all n rows. What did cross-validation score?",
+        Option(
+            "smaller", "The same method, applied several times to somewhat smaller sets of rows."
+        ),
         Option(
             "every",
-            "Yes, because every one of the n rows was predicted and scored.",
+            "That very fit, since each of its n rows was predicted and scored.",
             why="Every row was predicted, but ask which fit made each prediction.",
         ),
         Option(
             "average",
-            "Yes, because the final fit is the average of the K fits.",
+            "That very fit, since it is the average of the K earlier fits.",
             why="The final fit is a fresh one, and need not equal any average of the others.",
         ),
         Option(
             "one",
-            "No, because it scored only the best of the K fits.",
+            "The same method, in the fit that did best on its own fold.",
             why="No fit is picked out: all K contribute their held-out errors.",
         ),
     )
@@ -112,21 +114,21 @@ class PooledLossAndTheAverageFold(Problem):
         return (self.W1 * self.L1 + self.W2 * self.L2) / (self.W1 + self.W2)
 
     @choice(
-        "Is the pooled loss always the plain average of L1 and L2?",
-        Option("equal", "No, it is so only when the folds' total weights or means are equal."),
+        "When is the pooled loss the plain average of L1 and L2?",
+        Option("equal", "Only when the folds have equal total weights, or equal means."),
         Option(
             "once",
-            "Yes, because each row is held out once and so counts once.",
+            "Whenever each row is held out once, and so is counted once.",
             mistake="averaging-fold-means",
         ),
         Option(
             "weighted",
-            "Yes, because the weights have already been used inside each fold's mean.",
+            "Whenever the weights have been used inside each fold's mean.",
             mistake="averaging-fold-means",
         ),
         Option(
             "rows",
-            "No, it is so only when the folds hold equal numbers of rows.",
+            "Only when the folds have equal numbers of rows, or equal means.",
             why="Two folds can hold equally many rows and very different weights.",
         ),
     )
@@ -137,10 +139,10 @@ class PooledLossAndTheAverageFold(Problem):
 
     @choice(
         "What is the pooled loss if every row's weight is zero?",
-        Option("undefined", "It is undefined, because the formula divides by zero."),
+        Option("undefined", "It is undefined, because the total of the weights is zero."),
         Option(
             "zero",
-            "It is zero, because every weighted loss is zero.",
+            "It is zero, because each of the weighted losses is zero.",
             why="A score of zero would claim perfect predictions. Look at the denominator too.",
         ),
         Option(

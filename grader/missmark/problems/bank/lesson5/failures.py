@@ -71,12 +71,12 @@ class FewClaimsOrNone(Problem):
         ),
         Option(
             "any",
-            "Yes, because any rate, even zero, is exp(β) for some finite β.",
+            "Yes, because a rate of zero is exp(β) for some finite β.",
             mistake="finite-zero-rate",
         ),
         Option(
             "both",
-            "No, because a fit needs claims in the held-out fold as well as in training.",
+            "No, because the likelihood needs claims in both of the columns.",
             why="The held-out fold plays no part in the fit, whatever it contains.",
         ),
         mistakes={"finite-zero-rate": lambda p: None if p.train_count else "peak"},
@@ -90,18 +90,18 @@ class FewClaimsOrNone(Problem):
         "Where does the likelihood reach, or approach, its highest value?",
         Option(
             "zero",
-            "In the limit, as the rate falls towards zero.",
+            "In the limit, as β falls and takes the rate towards zero.",
             why="Ask how likely the training claims would be at a rate of almost zero.",
         ),
         Option("ratio", "At a finite β, set by the training claims and exposure."),
         Option(
             "origin",
-            "At β = 0, where the intercept has no effect.",
+            "At β = 0, where the intercept leaves the offset as it is.",
             why="β = 0 means a rate of exp(0) = 1 claim per policy-year.",
         ),
         Option(
             "all",
-            "At a finite β, set by both columns of the table added together.",
+            "At a finite β, set by the two columns added together.",
             mistake="scoring-fitted-values",
         ),
         mistakes={"finite-zero-rate": lambda p: None if p.train_count else "ratio"},
@@ -182,20 +182,23 @@ class MonthsAndAMissingLevel(Problem):
 
     @choice(
         "What does this fit say about the held-out {vehicles[2]}?",
-        Option("none", "It gives no estimate, so the policy must be reported as unpredicted."),
+        Option(
+            "none",
+            "It gives no estimate, so the policy should be reported as one that was not predicted.",
+        ),
         Option(
             "zero",
-            "It gives a rate of zero, since training shows no claims for that type.",
+            "It gives a rate of zero, as training shows no claims for that type.",
             mistake="unseen-level",
         ),
         Option(
             "base",
-            "It gives the base level's rate, since an absent effect is zero.",
+            "It gives the base level's rate, as an absent effect counts as zero.",
             mistake="unseen-level",
         ),
         Option(
             "drop",
-            "It gives no estimate, so the policy can be left out without comment.",
+            "It gives no rate, so that type is left out of the score without comment.",
             why="A score that silently skips the hard cases describes an easier portfolio.",
         ),
     )

@@ -158,20 +158,22 @@ class WeightedFrequencyError(FoldedTable):
 
     @choice(
         "Why does the pooled error differ from the plain average of the fold means?",
-        Option("weight", "The folds hold unequal exposure, and the average ignores that."),
+        Option(
+            "weight", "The folds hold unequal exposure, which the plain average does not allow for."
+        ),
         Option(
             "rows",
-            "The folds hold unequal numbers of policies, and the average ignores that.",
+            "The folds hold unequal numbers of policies, which the pooled figure allows for.",
             why="Weight the fold means by their numbers of policies, and see whether they agree.",
         ),
         Option(
             "signs",
-            "Errors of opposite sign offset each other in the pooled figure.",
+            "The errors have opposite signs, which partly offset in the pooled figure.",
             why="The signs were dropped before anything was added.",
         ),
         Option(
             "rounding",
-            "The fold means were rounded before they were averaged.",
+            "The fold means were rounded, which the pooled figure avoids.",
             why="The gap is still there when you work in exact fractions.",
         ),
     )

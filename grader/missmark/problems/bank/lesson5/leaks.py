@@ -73,15 +73,15 @@ class ReviewAPlan(Problem):
             "No, because the held-out rows help to decide what the step does.",
             why="Ask what, if anything, this step estimates from the data.",
         ),
-        Option("fixed", "Yes, because the step is a fixed rule that learns nothing from the rows."),
+        Option("fixed", "Yes, because the step is a rule that the rows play no part in setting."),
         Option(
             "refitted",
-            "Yes, because any step is safe if the GLM itself is refitted in every fold.",
+            "Yes, because the GLM itself is refitted in each of the folds.",
             mistake="preprocessing-leakage",
         ),
         Option(
             "never",
-            "No, because every step that touches held-out rows is a leak.",
+            "No, because the step alters the rows that will later be held out.",
             why="Held-out rows have to be prepared too. What matters is what is learned from them.",
         ),
         mistakes={"preprocessing-leakage": lambda p: "fixed" if STEPS[p.step] else None},
@@ -92,7 +92,7 @@ class ReviewAPlan(Problem):
 
     @choice(
         "Which folds suit these data and this purpose?",
-        Option("random", "Rows dealt out at random, because any row could stand in for any other."),
+        Option("random", "Rows dealt out at random, because they are interchangeable."),
         Option(
             "grouped",
             "Related rows kept in one fold, because they share information.",
@@ -100,7 +100,7 @@ class ReviewAPlan(Problem):
         ),
         Option(
             "time",
-            "Later periods predicted from earlier ones, because conditions change.",
+            "Later periods predicted from earlier, because conditions change.",
             why="Check whether these rows come from periods that differ.",
         ),
         mistakes={

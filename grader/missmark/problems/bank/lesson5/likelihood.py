@@ -105,10 +105,12 @@ class TheZeroClaimBoundary(Problem):
 
     @choice(
         "What is the sign of that slope, for rates above zero?",
-        Option("negative", "Negative, because a higher rate makes these data less likely."),
+        Option(
+            "negative", "Negative throughout, because a higher rate makes these data less likely."
+        ),
         Option(
             "zero",
-            "Zero, because without claims the data say nothing about the rate.",
+            "Zero throughout, because claim-free data say little about the rate.",
             why="Many years without a claim do say something about the rate.",
         ),
         Option(
@@ -118,7 +120,7 @@ class TheZeroClaimBoundary(Problem):
         ),
         Option(
             "positive",
-            "Positive, because the exposure is above zero.",
+            "Positive throughout, because the exposure is above zero.",
             why="Would a claim-free record be more likely at a high rate, or at a low one?",
         ),
     )
@@ -127,22 +129,22 @@ class TheZeroClaimBoundary(Problem):
         return "negative"
 
     @choice(
-        "Does β have a finite maximum-likelihood estimate?",
-        Option("none", "No, because any finite β is beaten by another."),
+        "What is the maximum-likelihood estimate of β?",
+        Option("none", "There is none, because every finite β is beaten by another."),
         Option(
             "zero",
-            "Yes, because claims over exposure is 0, so β is 0.",
+            "It is 0, because the claims divided by the exposure come to 0.",
             mistake="finite-zero-rate",
         ),
         Option(
             "software",
-            "Yes, because GLM software stops at a finite β.",
+            "It is large and negative, because that is where software stops.",
             mistake="finite-zero-rate",
             why="Software stops when the gains become tiny, which need not be at a maximum.",
         ),
         Option(
             "flat",
-            "No, because every β fits equally well.",
+            "There is none, because the likelihood is flat in β.",
             why="Compare the chance of no claims at a high rate and at a low one.",
         ),
     )
@@ -152,15 +154,15 @@ class TheZeroClaimBoundary(Problem):
 
     @choice(
         "Suppose that the model is widened to allow lam = 0. What should that rate be called?",
-        Option("boundary", "A boundary estimate, because it is best but lies at the range's edge."),
+        Option("boundary", "A boundary estimate, because it lies at the edge of the range."),
         Option(
             "ordinary",
-            "An ordinary log-link estimate, because it still equals claims over exposure.",
+            "An ordinary estimate, because it is still claims over exposure.",
             mistake="finite-zero-rate",
         ),
         Option(
             "proof",
-            "The true rate, because the data show that claims can't happen.",
+            "The true rate, because the data show that claims don't occur.",
             why="A small positive rate also gives claim-free samples quite often.",
         ),
     )

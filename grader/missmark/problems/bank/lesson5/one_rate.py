@@ -6,6 +6,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Value, choice, number
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson5.splits import (
     RefittedTable,
     fold_sse_part,
@@ -79,6 +80,20 @@ def _makes_clear_rates(counts: list[list[int]], exposures: list[list[int]]) -> b
     )
 
 
+PURPOSES = {
+    "never": (
+        "for a policy's prediction in the cross-validated score",
+        "The all-data rate has seen every policy's claims. It is the rate to use once the model "
+        "is chosen, but it tests nothing.",
+    ),
+    "best": (
+        "to price a new policy, once this model has been chosen",
+        "The folds were only for scoring. A new policy's claims are in none of the data, so all "
+        "of it can be used.",
+    ),
+}
+
+
 class ThreeFoldsOneRate(RefittedTable):
     """An insurer models claim counts as Poisson, with a log link, an intercept and an offset of
     log exposure, so that one claim rate serves every policy. Cross-validate the model on the three
@@ -94,6 +109,7 @@ class ThreeFoldsOneRate(RefittedTable):
         "exposure": [1, 1, 2, 1, 2, 1],
         "count": [0, 1, 1, 0, 2, 1],
         "fold": [1, 1, 2, 2, 3, 3],
+        "purpose_key": "never",
     }
     hints = (
         "Cover up fold 1 ({held[1].names}). Only the policies you can still see may set its rate.",
@@ -108,11 +124,12 @@ class ThreeFoldsOneRate(RefittedTable):
             rng.shuffle(exposures)
             counts = [[rng.randint(0, min(x + 1, 3)) for x in fold] for fold in exposures]
             if _makes_clear_rates(counts, exposures):
-                return {
+                drawn = {
                     "exposure": [x for fold in exposures for x in fold],
                     "count": [y for fold in counts for y in fold],
                     "fold": [k for k, fold in enumerate(counts, 1) for _ in fold],
                 }
+                return with_situation(drawn, "purpose_key", PURPOSES)
 
     def held_out_rates(self, k: int) -> list[Value]:
         return [getattr(self, f"rate_{k}")] * len(self.held[k].names)
@@ -141,26 +158,31 @@ class ThreeFoldsOneRate(RefittedTable):
     sse = sse_part()
     mse = pooled_mse_part("policy")
 
+    purpose = situation("purpose_key", PURPOSES)
+
     @choice(
-        "Does the cross-validated score use the rate fitted to all {fold:count} policies?",
-        Option("never", "No, because that rate depends on the claims of the policy being scored."),
+        "Which rate should be used {purpose.words}?",
+        Option(
+            "never",
+            "A rate fitted without that policy, because its own claims must not count.",
+            why="Has this policy any claims in the table to keep out of the fit?",
+        ),
         Option(
             "best",
-            "Yes, because it rests on the most data and so is the best rate to score.",
+            "The rate fitted to all the policies, because it rests on the most data.",
             mistake="scoring-fitted-values",
         ),
         Option(
             "last",
-            "Yes, for the last fold, because by then every policy has been used in training.",
+            "The last fold's rate, because by then the fit has met each policy.",
             why="Each fold's fit starts afresh, and keeps nothing from the fits before it.",
         ),
         Option(
             "biased",
-            "No, because total claims over total exposure is a biased estimate.",
-            why="Each fold's fit is that same kind of ratio. Look at whose claims go into it.",
+            "The mean of the policies' own rates, because a ratio of totals is biased.",
+            mistake="mean-of-rates",
         ),
     )
     def full_data_rate_used(self) -> str:
-        """The all-data rate, {count:total} / {exposure:total}, has seen every policy's claims. It
-        is the rate to use once the model is chosen, but it tests nothing."""
-        return "never"
+        """{purpose.reason}"""
+        return str(self.purpose_key)

@@ -47,17 +47,17 @@ class PoolTwoLosses(Problem):
         Option("total", "No weight is negative, and their total is above zero."),
         Option(
             "losses",
-            "No loss is zero, so every row adds something to the total.",
+            "The losses are all above zero, as each row must add to the total.",
             why="A perfect prediction has a loss of zero, and can be averaged like any other.",
         ),
         Option(
             "whole",
-            "Every weight is a whole number, as a count would be.",
+            "The weights are all whole numbers, as counts of rows would be.",
             why="Halving every weight leaves a weighted mean where it was, so scale can't matter.",
         ),
         Option(
             "large",
-            "The weights add up to more than the number of rows.",
+            "The weights add up to at least the number of the rows.",
             why="Weights that add up to 1 work just as well. Ask what could break the formula.",
         ),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Value, choice, numbers
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson5.splits import (
     RefittedTable,
     Rows,
@@ -59,6 +60,22 @@ def _predictions(k: int) -> Part:
     return predictions_part(k, working)
 
 
+SCORINGS = {
+    "cells": (
+        "does this score judge",
+        "There is one error to a cell. The table can't show how any one policy was predicted.",
+    ),
+    "policies": (
+        "would it judge if the cells were split into their separate contracts before scoring",
+        "There would be one error to a policy, and misses inside a cell could no longer offset.",
+    ),
+    "territories": (
+        "would it judge if the Urban errors were added before squaring, and the Rural too",
+        "There would be one error to a territory, in which its cells' misses could offset.",
+    ),
+}
+
+
 class TwoFoldsTwoTerritories(RefittedTable):
     """Each cell below adds up the experience of several motor policies in one territory. The model
     is Poisson, with a log link, an offset of log exposure and territory as its only rating factor.
@@ -75,6 +92,7 @@ class TwoFoldsTwoTerritories(RefittedTable):
         "territory": ["Urban", "Rural", "Urban", "Rural"],
         "exposure": [2, 2, 4, 2],
         "count": [1, 3, 2, 1],
+        "scoring_key": "cells",
     }
     hints = (
         "With fold 1 held out, only fold 2 trains. Sort its cells by territory.",
@@ -94,7 +112,9 @@ class TwoFoldsTwoTerritories(RefittedTable):
                 [[1, 3], [3, 2], [1, 4], [4, 6]] if group == doubled else [[2], [4], [5]]
             )
         ]
-        return dict(zip(self.givens, zip(*cells, strict=True), strict=True))
+        columns = "fold", "territory", "exposure", "count"
+        drawn = dict(zip(columns, zip(*cells, strict=True), strict=True))
+        return with_situation(drawn, "scoring_key", SCORINGS)
 
     def acceptable(self) -> bool:
         return len({*self.rates_1, *self.rates_2}) == 4 and super().acceptable()
@@ -134,42 +154,47 @@ class TwoFoldsTwoTerritories(RefittedTable):
     sse = sse_part()
     mse = pooled_mse_part("cell")
 
+    scoring = situation("scoring_key", SCORINGS)
+
     @choice(
-        "Which predictions does this score judge?",
-        Option("cells", "Those for cells, because each error compares one cell's totals."),
+        "Which predictions {scoring.words}?",
+        Option(
+            "cells",
+            "Those for cells, because each error compares one cell's totals.",
+            why="Look at what is compared in each error.",
+        ),
         Option(
             "policies",
-            "Those for single policies, because every cell is made up of policies.",
+            "Those for single policies, because each one's own miss is counted.",
             why="Misses on single policies can offset each other inside a cell, unseen.",
         ),
         Option(
             "territories",
-            "Those for whole territories, because each has its own rate.",
+            "Those for whole territories, because misses within one can offset.",
             why="Look at where the errors were measured, rather than where the rates were fitted.",
         ),
     )
     def evaluation_unit(self) -> str:
-        """There are {fold:count} errors, one to a cell. The table can't show how any one policy
-        was predicted."""
-        return "cells"
+        """{scoring.reason}"""
+        return str(self.scoring_key)
 
     @choice(
         "Suppose that a model fits its training cells closely, and also predicts one territory "
-        "well out of fold. Must its pooled out-of-fold MSE be small?",
-        Option("all", "No, because every held-out cell counts, in the other territory too."),
+        "well out of fold. What follows for its pooled out-of-fold MSE?",
+        Option("all", "It could be large, because the other territory's cells count too."),
         Option(
             "fit",
-            "Yes, because a close fit to the training cells carries over to new ones.",
+            "It must be small, because a close fit carries over to new cells.",
             mistake="scoring-fitted-values",
         ),
         Option(
             "shared",
-            "Yes, because both territories are fitted by the same method.",
+            "It must be small, because the same fit serves both territories.",
             why="The same method can land close in one territory and far off in another.",
         ),
         Option(
             "always",
-            "No, because a close fit in training always means poor predictions.",
+            "It must be large, because a close fit is a sign of overfitting.",
             why="A close fit may or may not carry over. That is why it has to be tested.",
         ),
     )

@@ -143,21 +143,21 @@ class HowMuchRandomFoldsLeak(Problem):
         return 1 - self.K ** (1 - self.m)
 
     @choice(
-        "The plan is meant for new customers. Would using more folds reduce the leak?",
-        Option("worse", "No, because even more of the customer's rows would train."),
+        "The plan is meant for new customers. What would using more folds do to the leak?",
+        Option("worse", "Widen it, because more of the customer's rows would train."),
         Option(
             "smaller",
-            "Yes, because each held-out fold would be smaller.",
-            "random-folds-on-dependent-data",
+            "Narrow it, because each of the held-out folds would be smaller.",
+            mistake="random-folds-on-dependent-data",
         ),
         Option(
             "averaged",
-            "Yes, because the leak would average out over a larger number of fits.",
-            "random-folds-on-dependent-data",
+            "Dilute it, because it would average out over more fits.",
+            mistake="random-folds-on-dependent-data",
         ),
         Option(
             "same",
-            "No, because the leak is the same for any number of folds.",
+            "Leave it, because the customer has the same number of rows.",
             why="See what happens to your two formulas as K grows.",
         ),
     )

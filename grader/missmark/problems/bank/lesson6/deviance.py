@@ -8,6 +8,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Problem, Value, choice, number, numbers
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson6.cells import CellTable, shuffled, times
 from missmark.problems.bank.metric_parts import sum_of_squares
 from missmark.problems.text import plain
@@ -162,10 +163,12 @@ class TwoPlansTwoLosses(CellTable):
             Option(plan, f"Plan {plan}, because its deviance is lower.", why="Compare the totals.")
             for plan in "AB"
         ),
-        Option("squares", "The plan whose squared error is lower.", "squared-error-for-counts"),
+        Option(
+            "squares", "Whichever has the lower squared error.", mistake="squared-error-for-counts"
+        ),
         Option(
             "higher",
-            "The plan whose deviance is higher.",
+            "Whichever has the higher total deviance.",
             why="A deviance measures how far the log-likelihood falls short of the best possible.",
         ),
         shuffle=False,
@@ -177,6 +180,20 @@ class TwoPlansTwoLosses(CellTable):
         return "A" if self.deviance_a < self.deviance_b else "B"
 
 
+RIVALS = {
+    "rows": (
+        "another insurer's policies",
+        "A portfolio with fewer claims tends to have a lower deviance per policy, under any "
+        "reasonable plan. Score both plans on the same policies.",
+    ),
+    "lower": (
+        "a large holdout that they share",
+        "On the same policies, a lower deviance is a higher likelihood for the claims that "
+        "happened.",
+    ),
+}
+
+
 class DevianceOfThreePolicies(CellTable):
     """A rating plan predicts these frequencies, in claims per policy-year, for three held-out
     policies.
@@ -186,7 +203,12 @@ class DevianceOfThreePolicies(CellTable):
     id = "6.c1"
     title = "The deviance of three policies"
     skill = "poisson-deviance"
-    givens = {"exposure": [2, 0.5, 3], "rate": [0.25, 0.4, 0.4], "claims": [1, 0, 2]}
+    givens = {
+        "exposure": [2, 0.5, 3],
+        "rate": [0.25, 0.4, 0.4],
+        "claims": [1, 0, 2],
+        "rival_key": "rows",
+    }
     hints = (
         "A policy's expected count μ is its exposure times its predicted frequency.",
         "Its deviance is 2[y log(y/μ) − (y − μ)], with the natural logarithm.",
@@ -202,7 +224,8 @@ class DevianceOfThreePolicies(CellTable):
     def draw(self, rng: Random) -> dict[str, Any]:
         rates = [rng.choice([0.1, 0.2, 0.3, 0.4, 0.6]) for _ in self.claims]
         exposures = rng.sample([0.5, 1, 1.5, 2, 3], 3)
-        return shuffled(rng, exposure=exposures, rate=rates, claims=[0, 1, rng.randint(2, 3)])
+        drawn = shuffled(rng, exposure=exposures, rate=rates, claims=[0, 1, rng.randint(2, 3)])
+        return with_situation(drawn, "rival_key", RIVALS)
 
     @property
     def cells(self) -> str:
@@ -230,24 +253,32 @@ class DevianceOfThreePolicies(CellTable):
         """({deviances:sum}) / 3. Exposure is already in each expected count."""
         return sum(self.deviances) / 3
 
+    rival = situation("rival_key", RIVALS)
+
     @choice(
-        "A rival plan has a lower mean deviance on another insurer's policies. Is it better?",
-        Option("rows", "We can't tell, because the two were scored on different policies."),
+        "A rival plan has a lower mean deviance than this one on {rival.words}. Which plan does "
+        "that favour?",
         Option(
-            "lower", "Yes, because the lower of two deviances is the better.", "mismatched-rows"
+            "rows",
+            "Neither, because the two scores come from different policies.",
+            why="Check which policies each plan was scored on.",
+        ),
+        Option(
+            "lower",
+            "The rival, because it gave the same claims a higher likelihood.",
+            mistake="mismatched-rows",
         ),
         Option(
             "mean",
-            "Yes, because taking the mean allows for the portfolios' different sizes.",
-            "mismatched-rows",
+            "The rival, because a mean allows for portfolios of different sizes.",
+            mistake="mismatched-rows",
         ),
         Option(
             "fitted",
-            "We can't tell, because a deviance applies only to training data.",
+            "Neither, because a deviance is meant for the training policies.",
             why="A deviance needs only observed and expected counts, and held-out ones are best.",
         ),
     )
     def rival_is_better(self) -> str:
-        """A portfolio with fewer claims tends to have a lower deviance per policy, under any
-        reasonable plan. Score both plans on the same policies."""
-        return "rows"
+        """{rival.reason}"""
+        return str(self.rival_key)

@@ -114,13 +114,13 @@ class ADoubleLiftChart(BinnedTable):
         ),
         Option(
             "above",
-            "The proposed plan, because it rises relative to the current one from bin to bin.",
+            "The proposed plan, because it rises against the current one in each bin.",
             why="The sort makes that happen for any two plans. Only the claims can decide.",
         ),
         Option(
             "total",
-            "Neither, because they expect nearly the same total.",
-            "aggregate-as-whole-story",
+            "The current plan, because the proposed one expects nearly the same total.",
+            mistake="aggregate-as-whole-story",
         ),
     )
     def winner(self) -> str:
@@ -201,11 +201,13 @@ class RebasingADoubleLift(Problem):
         ),
         Option(
             "level",
-            "The plan whose frequencies are nearer the observed ones in the table.",
-            "level-as-segmentation",
+            "The plan whose level is nearer the observed one in the table.",
+            mistake="level-as-segmentation",
         ),
         Option(
-            "steep", "The proposed plan, because its line is steeper.", "predicted-for-observed"
+            "steep",
+            "The plan whose line is the steeper from end to end.",
+            mistake="predicted-for-observed",
         ),
     )
     def winner(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Value, choice, number, numbers
+from missmark.problems.bank.asking import situation, with_situation
 from missmark.problems.bank.lesson6 import lorenz
 from missmark.problems.bank.lesson6.cells import CellTable, ascending, shuffled, times, untied
 
@@ -30,6 +31,20 @@ class RankedTable(CellTable):
         return ascending(self.rate)
 
 
+CHANGES = {
+    "same": (
+        "doubled",
+        "The predictions are used only to sort. The curve itself is made of exposure and observed "
+        "claims, so the index can't see that the level is now badly wrong.",
+    ),
+    "falls": (
+        "subtracted from 0.25",
+        "That reverses the order. The curve now lies above the diagonal, and the index changes "
+        "sign.",
+    ),
+}
+
+
 class ALorenzCurveWithATie(RankedTable):
     """A rating plan predicts these frequencies, in claims per policy-year, for five cells of
     held-out policies. Find its Lorenz curve and its Gini index, taking cells with the same
@@ -44,6 +59,7 @@ class ALorenzCurveWithATie(RankedTable):
         "exposure": [200, 200, 100, 300, 200],
         "rate": [0.12, 0.08, 0.2, 0.05, 0.08],
         "claims": [26, 24, 23, 15, 12],
+        "change_key": "same",
     }
     hints = (
         "Sort the cells by predicted frequency, and merge any that the plan can't tell apart.",
@@ -55,9 +71,10 @@ class ALorenzCurveWithATie(RankedTable):
         exposure = rng.sample(rng.choice([[100, 200, 200, 200, 300], [100, 100, 200, 200, 400]]), 5)
         rates = [(start + rng.randint(0, 2)) / 100 for start in (4, 8, 12, 17)]
         rates.append(rng.choice(rates[:3]))
-        return shuffled(
+        drawn = shuffled(
             rng, exposure=exposure, rate=rates, claims=_claims(rng, 100, exposure, rates)
         )
+        return with_situation(drawn, "change_key", CHANGES)
 
     @cached_property
     def untied_curve(self) -> tuple[Value, Value]:
@@ -120,27 +137,34 @@ class ALorenzCurveWithATie(RankedTable):
         """1 − 2 × {area}."""
         return 1 - 2 * self.area
 
+    change = situation("change_key", CHANGES)
+
     @choice(
-        "Every predicted frequency is now doubled. What happens to the Gini index?",
-        Option("same", "It stays the same, because the order of the cells is unchanged."),
+        "Every predicted frequency is now {change.words}. What happens to the Gini index?",
         Option(
-            "falls", "It falls, because the plan now expects too many.", "ranking-as-calibration"
+            "same",
+            "It stays the same, because the cells keep their order.",
+            why="Sort the cells on their new predictions.",
+        ),
+        Option(
+            "falls",
+            "It falls, because the plan now sorts the cells less well.",
+            mistake="ranking-as-calibration",
         ),
         Option(
             "rises",
-            "It rises, because the predictions are now spread further apart.",
-            "predicted-for-observed",
+            "It rises, because the predictions are further apart.",
+            mistake="predicted-for-observed",
         ),
         Option(
             "balanced",
-            "It stays the same, because the plan's predictions are as accurate as before.",
-            "ranking-as-calibration",
+            "It stays the same, because the plan is as accurate as before.",
+            mistake="ranking-as-calibration",
         ),
     )
     def doubled(self) -> str:
-        """The predictions are used only to sort. The curve itself is made of exposure and observed
-        claims, so the index can't see that the level is now badly wrong."""
-        return "same"
+        """{change.reason}"""
+        return str(self.change_key)
 
 
 class TwoKindsOfGini(RankedTable):
@@ -220,12 +244,12 @@ class TwoKindsOfGini(RankedTable):
         ),
         Option(
             "raw",
-            "The vendor's, because {vendor} is above your index before normalising.",
-            "mixed-gini-conventions",
+            "The vendor's, because its index is above your plain index.",
+            mistake="mixed-gini-conventions",
         ),
         Option(
             "neither",
-            "Neither, because both are far below {perfect}.",
+            "Your plan, because the vendor's index is far below {perfect}.",
             why="That figure takes hindsight. Claims are mostly chance, so no plan comes near it.",
         ),
     )

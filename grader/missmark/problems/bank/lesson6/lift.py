@@ -7,6 +7,7 @@ from typing import Any
 from missmark.problems import Option, Part, Problem, Value, choice, number, numbers, table
 from missmark.problems.bank.lesson6.binning import (
     AVERAGED_CELLS,
+    WIDTH,
     BinnedTable,
     bin_frequencies_part,
 )
@@ -20,7 +21,7 @@ from missmark.problems.bank.lesson6.cells import (
 LIFT = "Find the lift: the last bin's observed frequency divided by the first bin's."
 UPSIDE_DOWN = {"inverted-rate": "Check which of the two figures the question puts on top."}
 # Observed over predicted frequency, by bin: too wide a plan, too narrow a one, and a reversal.
-SHAPES = ((1.4, 1, 0.85), (0.65, 1, 1.2), (1.1, 1.4, 0.65))
+SHAPES = ((1.4, 1, 0.85), (0.65, 1, 1.2), (1.1, 1.5, 0.55))
 
 
 def _lift_part() -> Part:
@@ -70,7 +71,15 @@ class AQuantileChart(BinnedTable):
     def acceptable(self) -> bool:
         steps_are_clear = all(abs(b - a) > 0.01 for a, b in pairwise(self.observed_rates))
         spread_is_clear = abs(self.lift / self.predicted_lift - 1) > 0.2
-        return bool(steps_are_clear and spread_is_clear and self.other_order(self.observed))
+        beyond_chance = all(step > 0 or step < -2 for step in self.standard_steps)
+        clear = steps_are_clear and spread_is_clear and beyond_chance
+        return bool(clear and self.other_order(self.observed))
+
+    @property
+    def standard_steps(self) -> list[float]:
+        """Each change in claims from one bin to the next, in Poisson standard errors."""
+        claims = [WIDTH * float(rate) for rate in self.observed_rates]
+        return [(later - earlier) / (later + earlier) ** 0.5 for earlier, later in pairwise(claims)]
 
     @property
     def predicted_lift(self) -> Value:
@@ -104,18 +113,19 @@ class AQuantileChart(BinnedTable):
         ),
         Option(
             "reversal",
-            "Observed frequency falls at one step, so the plan's order is in doubt.",
+            "Observed frequency drops at one step, so the plan's order is in doubt.",
             why="Read the observed frequencies from the first bin to the last.",
         ),
         Option(
             "right",
-            "The lift is above 1, so the plan's frequencies can be used as they stand.",
-            "ranking-as-calibration",
+            "Observed frequency ends above its start, so the plan's rates are sound.",
+            mistake="ranking-as-calibration",
         ),
     )
     def reading(self) -> str:
         """The observed frequencies run {observed_rates}. Their lift is {lift:.2f}, where the
-        plan predicts {predicted_lift:.2f}."""
+        plan predicts {predicted_lift:.2f}. The two steps are {standard_steps:.1f} standard errors,
+        taking each as the root of the two bins' claims. Chance can explain a fall of under 2."""
         if any(later < earlier for earlier, later in pairwise(self.observed_rates)):
             return "reversal"
         return "wide" if self.predicted_lift > self.lift else "narrow"
@@ -182,7 +192,9 @@ class ReadingAQuantileChart(Problem):
             }.items()
         ),
         Option(
-            "none", "None, because the observed frequency always rises.", "ranking-as-calibration"
+            "none",
+            "Leave the plan alone, because the bins are predicted in the right order.",
+            mistake="ranking-as-calibration",
         ),
     )
     def remedy(self) -> str:

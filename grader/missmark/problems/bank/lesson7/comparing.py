@@ -43,10 +43,7 @@ class KnowTheData(Problem):
 
     @choice(
         "Which of these studies can the table support?",
-        Option(
-            "factors",
-            "Whether plan and health help to predict the visits of people like these",
-        ),
+        Option("factors", "Whether plan and health help to predict these people's visits"),
         Option(
             "time",
             "How well a model fitted to the early years forecasts the later ones",
@@ -55,13 +52,13 @@ class KnowTheData(Problem):
         ),
         Option(
             "history",
-            "Whether last year's visits help to predict the same person's visits this year",
+            "Whether a person's visits last year help to predict this year's",
             mistake="beyond-the-data",
             why="You would have to know for certain which rows are the same person's, and when.",
         ),
         Option(
             "today",
-            "How many visits an insurer's members will make next year",
+            "How many visits an insurer's members are likely to make next year",
             mistake="beyond-the-data",
             why="Think about when these visits were made, and by whom.",
         ),
@@ -131,18 +128,18 @@ class ChooseHealthFactors(Problem):
         Option("paired", "Yes: compared on the same fold, the GLM is ahead every time"),
         Option(
             "noise",
-            "No: a lead that is smaller than the spread between the folds could well be chance",
+            "No: a lead smaller than the spread between folds could be chance",
             mistake="unpaired-folds",
         ),
         Option(
             "more-factors",
-            "Yes: a model with more factors always has the lower deviance",
+            "Yes: with its extra factors, the GLM should have the lower deviance",
             mistake="scoring-fitted-values",
             why="That holds only on the rows that a model was fitted to.",
         ),
         Option(
             "mixed",
-            "No: the flat model is ahead in some of the folds",
+            "No: compared on the same fold, the flat model is sometimes ahead",
             mistake="unpaired-folds",
             why="Check that claim, with fold 1 against fold 1, and so on.",
         ),
@@ -179,21 +176,23 @@ class TryPostcode(Problem):
         return [MOTOR.fits[model].pooled.mae for model in ("glm", "with_postcode")]
 
     @choice(
-        "Should `postcode` go into the model that sets prices?",
-        Option("drop", "No: it raises the deviance on policies that the fit has not seen"),
+        "What should be done with `postcode` in the model that sets prices?",
+        Option(
+            "drop", "Leave it out: it raises the deviance on policies that the fit has not seen"
+        ),
         Option(
             "add",
-            "Yes: it lowers the deviance on policies that the fit has not seen",
+            "Put it in: it lowers the deviance on policies that the fit has not seen",
             why="Compare your two figures again. Which way did the deviance move?",
         ),
         Option(
             "mae",
-            "Yes: it lowers the out-of-fold MAE, and that is measured in claims",
+            "Put it in: it lowers the MAE on policies that the fit has not seen",
             mistake="median-score-for-a-mean",
         ),
         Option(
             "levels",
-            "No: a factor with so many levels can never help a GLM",
+            "Leave it out: it has more levels than a GLM can be expected to make use of",
             why="It can, given real differences and enough claims. Let the held-out scores decide.",
         ),
     )

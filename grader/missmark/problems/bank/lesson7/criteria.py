@@ -85,8 +85,7 @@ class SetTheCriterion(Problem):
         ),
         Option(
             "fitted",
-            "Fit to all the rows, and count those where observed minus fitted is above the "
-            "threshold",
+            "In sample, count the rows where observed minus predicted is above the threshold",
             mistake="scoring-fitted-values",
         ),
     )
@@ -159,21 +158,21 @@ class ApplyTheCriterion(Problem):
 
     @choice(
         "What should you tell the trustees?",
-        Option("mix", "Only `glm` passes, and it could fail with a less healthy membership"),
+        Option("mix", "`glm` alone passes, and its pass depends on the mix of members"),
         Option(
             "everyone",
-            "Only `glm` passes, so the limit holds for each kind of member",
+            "`glm` alone passes, and its pass holds for each kind of member",
             mistake="aggregate-as-whole-story",
             why="Read the rate in each row of the table.",
         ),
         Option(
             "both",
-            "Both pass, since both rates round to {most_percent}%",
+            "Both models pass, since each one's rate rounds to {most_percent}%",
             mistake="moved-goalposts",
         ),
         Option(
             "poisson",
-            "Only `glm` passes, and its Poisson probabilities can be used to size the fund",
+            "`glm` alone passes, and its Poisson tail can be used to size the fund",
             mistake="poisson-tail-on-trust",
         ),
     )

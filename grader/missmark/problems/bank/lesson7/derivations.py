@@ -51,10 +51,14 @@ class WhatEachLossRewards(Problem):
     @choice(
         "When q is below 1/2, which prediction makes each expected loss smallest?",
         Option("split", "0 for absolute error, and q for squared error"),
-        Option("mean", "q for both, as it is the true mean", mistake="median-score-for-a-mean"),
+        Option(
+            "mean",
+            "q for absolute error, and q for squared error",
+            mistake="median-score-for-a-mean",
+        ),
         Option(
             "zero",
-            "0 for both, as it is the likeliest outcome",
+            "0 for absolute error, and 0 for squared error",
             why="Find the slope of your expected squared error at m = 0.",
         ),
         Option(

@@ -74,22 +74,22 @@ class ReadTheScorecard(Problem):
         "What explains the MedAE column?",
         Option(
             "claim-free",
-            "Most policies have no claim, so the middle error says nothing about those that do",
+            "Most policies have no claim, so the middle error is that of such a policy",
         ),
         Option(
             "too-high",
-            "The fitted models predict too many claims in total, and MedAE penalises that",
+            "The fitted models predict too many claims in total, which the MedAE penalises",
             why="Compare the observed and predicted totals in a cross-validation's pooled row.",
         ),
         Option(
             "robust",
-            "MedAE resists outliers, so it is the column that finds the best model for pricing",
+            "The fitted models have outliers, which MedAE is right to set aside",
             mistake="median-score-for-a-mean",
             why="The outliers that it ignores here are the claims.",
         ),
         Option(
             "overfit",
-            "The fitted models are overfitted, and MedAE is the only column that shows it",
+            "The fitted models are overfitted, which MedAE is quickest to show",
             why="`flat` estimates one number from thousands of claims. Could that be overfitting?",
         ),
     )
@@ -147,27 +147,25 @@ class WhatTheLiftIsWorth(Problem):
         return 100 * (self.overall / self.observed[0] - 1)
 
     @choice(
-        "The finance director says that so small a gain in RMSE can't be worth a new rating plan. "
+        "The finance director doubts that so small a gain in RMSE is worth a new rating plan. "
         "What is the best reply?",
         Option(
             "worth-it",
-            "It can: chance dominates each policy's error, yet the rates for large groups differ "
-            "widely",
+            "It can be: chance swamps each policy's error, but large groups differ widely",
         ),
         Option(
             "agree",
-            "It can't: if the errors are nearly the same size, the prices must be nearly the same",
+            "It isn't: errors of nearly the same size imply nearly the same prices",
             mistake="small-gain-as-worthless",
         ),
         Option(
             "gini",
-            "It can: a positive Gini index proves that every bin is charged the right rate",
+            "It is: a positive Gini index shows that the bins are charged the right rates",
             mistake="ranking-as-calibration",
         ),
         Option(
             "any-gain",
-            "It can: any fall in out-of-fold RMSE, however small, is bound to repay the cost of "
-            "a new plan",
+            "It isn't: a plan's worth in dollars is in proportion to its fall in RMSE",
             mistake="accuracy-as-value",
         ),
     )

@@ -73,23 +73,21 @@ class WhoIsMissed(Problem):
     @choice(
         "Under `glm` the bias is near zero at every level of every factor. What does that show?",
         Option(
-            "built-in",
-            "Little: a Poisson GLM is fitted to match the total at each level of its own factors",
+            "built-in", "That the GLM was fitted so as to match the totals at those very levels"
         ),
         Option(
             "accurate",
-            "That individuals are predicted accurately, whichever group they belong to",
+            "That the factors predict individuals closely, in every group",
             mistake="zero-mean-as-accurate",
         ),
         Option(
             "complete",
-            "That the factors have no more to give, since any missing pattern would appear as a "
-            "bias",
+            "That the factors have no more to give, or a bias would appear",
             mistake="balance-as-proof",
         ),
         Option(
             "leak",
-            "That the folds leak, since held-out errors could not otherwise balance so well",
+            "That the folds leak, or some bias would appear in held-out rows",
             why="Each fit matches its training totals, and the held-out rows are much like them.",
         ),
     )

@@ -1,4 +1,4 @@
-"""Searching the motor segments for one that is underpriced."""
+"""Searching the motor segments for those that are mispriced."""
 
 from collections.abc import Callable
 from functools import cache
@@ -24,15 +24,15 @@ class Segment(NamedTuple):
 
 
 @cache
-def worst_segment(trial: Trial, model: str, least: int = 0) -> Segment:
-    """The highest ratio in any cross, among segments with at least `least` expected claims."""
+def by_ratio(trial: Trial, model: str, least: int = 0) -> list[Segment]:
+    """The crosses' segments with at least `least` expected claims, lowest ratio first."""
     segments = [
         Segment(cross, actual, as_read(expected, 1))
         for cross in CROSSES
         for actual, expected in trial.totals(model, cross)
         if expected >= least
     ]
-    return max(segments, key=lambda segment: segment.ratio)
+    return sorted(segments, key=lambda segment: segment.ratio)
 
 
 class FindTheSegment(Problem):
@@ -56,10 +56,10 @@ class FindTheSegment(Problem):
     )
     def cross(self) -> str:
         """The segment is city vans, with {segment.actual} claims against {segment.expected}
-        expected. Vans elsewhere have fewer than expected, so vans as a whole looked right."""
+        expected. Vans elsewhere are overcharged to match, so vans as a whole looked right."""
         return self.segment.cross
 
-    segment = property(lambda self: worst_segment(MOTOR, "glm"))
+    segment = property(lambda self: by_ratio(MOTOR, "glm")[-1])
 
     @number(
         "By how many Poisson standard deviations do that segment's claims exceed the number "
@@ -89,22 +89,22 @@ class FindTheSegment(Problem):
     )
 
     @choice(
-        "Should the repaired model also be tested on fresh policies?",
-        Option("chosen", "Yes: the held-out claims helped you to choose the repair"),
+        "What is the case for testing the repaired model on fresh policies too?",
+        Option("chosen", "Strong: you used the held-out claims to choose this repair"),
         Option(
             "fitted",
-            "Yes: its rates were fitted to the rows that it was scored on",
+            "Strong: its rates were fitted to the rows that it was scored on",
             why="The cross-validation refitted the rates in each training set. What did it not "
             "repeat there?",
         ),
         Option(
             "no-need",
-            "No: every one of its predictions was made out of fold",
+            "Weak: its rates were all scored on rows that they were not fitted to",
             mistake="reused-held-out-data",
         ),
         Option(
             "guarantee",
-            "Yes: passing a second test would guarantee its results in future years",
+            "Weak: its gain on these rows is so large that it is sure to last",
             mistake="sample-as-guarantee",
         ),
     )
@@ -156,7 +156,8 @@ def _worst(
 class WorstSegmentFunction(Problem):
     """Three lists of equal length give each policy's actual claims, its expected claims (always
     above zero) and its segment number, in any order. A segment is large enough to judge if its
-    expected claims total at least `least`."""
+    expected claims total at least `least`. This function watches for underpricing, and 7.f2 adds
+    overcharging."""
 
     id = "7.f1"
     title = "A watch on the worst segment"
@@ -203,3 +204,53 @@ class WorstSegmentFunction(Problem):
             return max(ratios)
         ```"""
         return _worst()(actual, expected, segments, least)
+
+
+def _factor(actual: list[Value], expected: list[Value]) -> Value:
+    return max(sum(actual) / sum(expected), sum(expected) / sum(actual))
+
+
+def _books_with_claims(rng: Random) -> list[list[Any]]:
+    books = [[[y + 1 for y in actual], *rest] for actual, *rest in _books(rng)]
+    return [[[6, 2], [4, 5], [1, 2], 1], *books]
+
+
+class BothEndsFunction(Problem):
+    """A segment can be mispriced either way. One with 3 claims for every 2 expected is out by a
+    factor of 1.5, and so is one with 2 for every 3. The arguments are those of 7.f1, and every
+    segment has at least one claim."""
+
+    id = "7.f2"
+    title = "A watch on both ends"
+    skill = "beneath-the-score"
+    hints = (
+        "Start from your function for 7.f1, and change what it collects for each segment.",
+        "`max(ratio, 1 / ratio)` is at least 1, whichever way the segment is out.",
+    )
+    advice = WorstSegmentFunction.advice
+
+    @function(
+        "Write a function that returns the largest factor by which a large enough segment is out, "
+        "or `None` if no segment is large enough.",
+        cases=_books_with_claims,
+        mistakes={
+            "one-end-only": _worst(),
+            "thin-segment": _worst(_factor, counts=lambda total, least: True),
+            "empty-tail-as-zero": lambda *arguments: _worst(_factor)(*arguments) or 0,
+        },
+    )
+    def my_worst_factor(
+        self, actual: Value, expected: Value, segments: Value, least: Value
+    ) -> Value:
+        """```python
+        def my_worst_factor(actual, expected, segments, least):
+            factors = []
+            for segment in set(segments):
+                total_actual = sum(y for y, s in zip(actual, segments) if s == segment)
+                total_expected = sum(mu for mu, s in zip(expected, segments) if s == segment)
+                if total_expected >= least:
+                    ratio = total_actual / total_expected
+                    factors.append(max(ratio, 1 / ratio))
+            return max(factors, default=None)
+        ```"""
+        return _worst(_factor)(actual, expected, segments, least)

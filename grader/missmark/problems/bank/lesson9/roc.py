@@ -93,8 +93,8 @@ class AnRocCurveWithATie(Problem):
         "outcomes": [1, 0, 1, 1, 0, 0, 1, 0, 0],
     }
     hints = (
-        "Claims with the same score are flagged together, so they give one corner between them.",
-        "At each corner, divide the honest claims flagged so far by all the honest claims, and "
+        "Claims with the same score are flagged together, so they give one point between them.",
+        "At each threshold, divide the honest claims flagged so far by all the honest claims, and "
         "the frauds flagged so far by all the frauds.",
         "Add trapezoids, or count the pairs in which the fraud scores higher, a tie being ½.",
     )
@@ -125,7 +125,7 @@ class AnRocCurveWithATie(Problem):
         return pair_counts(self.outcomes, self.scores)
 
     @numbers(
-        "List the false positive rate at each corner after (0, 0), ending with 1.",
+        "List the false positive rate at each of those thresholds, from the highest down.",
         decimals=3,
         mistakes={"specificity-mix-up": lambda p: [1 - rate for rate in p.across]},
     )
@@ -133,14 +133,14 @@ class AnRocCurveWithATie(Problem):
         """Count the honest claims at or above each distinct score, and divide by all of them."""
         return self.curve.false_positive_rate[1:]
 
-    @numbers("List the true positive rate at the same corners.", decimals=3)
+    @numbers("List the true positive rate at the same thresholds.", decimals=3)
     def up(self) -> Value:
         """Count the frauds at or above each distinct score, and divide by {outcomes:total}."""
         return self.curve.true_positive_rate[1:]
 
     @number("Find the AUC.", decimals=3, scale="share", mistakes=WRONG_AUCS)
     def auc(self) -> Value:
-        """Add the trapezoids under those corners. As a check, count the pairs: {pairs[0]} of
+        """Add the trapezoids under those points. As a check, count the pairs: {pairs[0]} of
         {pairs[2]} are in order, and the {pairs[1]} that tie count one half each."""
         points = [(0, 0), *zip(self.across, self.up, strict=True)]
         return sum((x2 - x1) * (y1 + y2) for (x1, y1), (x2, y2) in pairwise(points)) / 2

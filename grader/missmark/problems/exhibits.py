@@ -16,6 +16,24 @@ if TYPE_CHECKING:
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "", "font.family": "sans-serif"}
 _STYLE |= {"font.sans-serif": "DejaVu Sans, Verdana"}
 
+# The site has no matplotlib or pandas, so it brings these with it: by problem id, seed and name.
+prepared: dict[str, dict[int, dict[str, str]]] = {}
+
+
+class _Exhibit(property):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, problem: Any, owner: type | None = None) -> Any:
+        ready = problem and prepared.get(problem.id, {}).get(problem.seed)
+        return ready[self.name] if ready else super().__get__(problem, owner)
+
+
+def exhibits_of(problem: "Problem") -> dict[str, str]:
+    """The Markdown of each chart and data table, by name."""
+    names = (n for n in dir(problem) if isinstance(getattr(type(problem), n, None), _Exhibit))
+    return {name: getattr(problem, name) for name in names}
+
 
 def chart(alternative_text: str) -> Callable[[Callable[[Any, Any], object]], property]:
     """Decorate a method that draws on matplotlib axes. It reads the givens as floats.
@@ -31,7 +49,7 @@ def chart(alternative_text: str) -> Callable[[Callable[[Any, Any], object]], pro
             words = re.sub(r"[][\\`]", r"\\\g<0>", words)
             return f"![{words}](data:image/svg+xml,{quote(_svg(draw, problem), safe='/=:;,')})"
 
-        return property(markdown)
+        return _Exhibit(markdown)
 
     return decorate
 
@@ -67,7 +85,7 @@ def data_table(columns: Callable[[Any], Any]) -> property:
         load = f'`from missmark import data`, then `data("{problem.id}", "{name}")`'
         return f"\n```csv {name}\n{text}```\n\nTo load it in a notebook: {load}.\n"
 
-    return property(markdown)
+    return _Exhibit(markdown)
 
 
 def _csv(table: Any) -> str:

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 from missmark.errors import MissmarkError
 from missmark.problems.exact import is_real
+from missmark.problems.exhibits import prepared
 from missmark.problems.problem import Problem
 
 MOST_DRAWS = 500
+SEEDS = range(1000, 100_000)
 P = TypeVar("P", bound=Problem)
 
 
@@ -29,6 +31,11 @@ def variant(problem: P, seed: int) -> P:
     raise MissmarkError(
         f"Problem {problem.id} gave no usable variant in {MOST_DRAWS} draws. Last fault: {flaw}."
     )
+
+
+def fresh(problem: P, rng: Random) -> P:
+    """A variant at random: among those whose charts were prepared, if any were."""
+    return variant(problem, rng.choice(list(prepared.get(problem.id, ())) or SEEDS))
 
 
 def flaws(problem: Problem, *, allow_luck: bool = False) -> Iterator[str]:

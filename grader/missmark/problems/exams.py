@@ -62,6 +62,8 @@ def styles() -> dict[str, Exam]:
 def find_exam(code: str) -> Exam:
     named = re.fullmatch(r"([a-z]+)-(\d{1,20})", code.strip().lower())
     if not named or named[1] not in styles():
-        known = " or ".join(styles())
-        raise MissmarkError(f"There is no paper {code!r}. Give {known}, or a code like costs-5071.")
+        known = ", ".join(styles())
+        raise MissmarkError(
+            f"There is no paper {code!r}. Give one of {known}, or a code like costs-5071."
+        )
     return variant(styles()[named[1]], int(named[2]))

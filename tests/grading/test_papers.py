@@ -97,6 +97,12 @@ TYPED = {
     "told-unreadable": (lambda p, a: answering(p, call(a, rmse='"1 +"'), a | {"rmse": "1 +"}), 4, ""),
     "never-told": (lambda p, a: answering(p, call(a, rmse='"1 +"')), None, "can't be read"),
     "missing-quote": (lambda p, a: answering(p, call(a, rmse='"1')), None, "rmse, is garbled"),
+    "scratch-below": (lambda p, a: answering(p, call(a).replace('",', '"') + "\nmse = 5"), 5, ""),
+    "unclosed-then-scratch": (lambda p, a: answering(p, call(a)[:-1] + "mse = 5"), 5, ""),
+    "quoted-out": (lambda p, a: answering(p, f"{call(a)[:-1]}\n'''{call({'mse': 5})}'''"), 5, ""),
+    "blank-again": (lambda p, a: answering(p, call(a).replace("\n)", 'sse="")')), 5, ""),
+    "no-equals": (lambda p, a: answering(p, call(a).replace("rmse=", "rmse ")), None, "garbled"),
+    "all-comments": (lambda p, a: answering(p, "#" + call(a).replace("\n", "\n#")), None, "garbled"),
     "misnamed-part": (lambda p, a: answering(p, call(a).replace("rmse", "rms")), None, "no part"),
 }  # fmt: skip
 # name: (as above; marks with a sandbox; marks without one)

@@ -170,3 +170,5 @@ def test_a_generated_test_is_kept_until_its_source_changes(tmp_path, hashes):
     assert course.query("SELECT source FROM source_cell WHERE name = 't'") == generated
     course.edit_source("AUTOTEST x", "AUTOTEST x; y")
     assert scores() == {"right": 1, "half": 0, "wrong": 0}
+    course.edit_source("x, y = 1, 2", "x, y = 1, 0")
+    assert scores() == {"right": 0, "half": 1, "wrong": 0}

@@ -150,3 +150,5 @@ def test_work_under_another_id_has_no_score_until_it_is_accepted(graded):
 def test_csv_is_not_saved_under_a_workbooks_name(course):
     assert ".csv" in course.refusal("export", "hw1", "--output", "marks.xlsx")
     assert not (course.root / "marks.xlsx").exists()
+    for command in "export", "report":
+        assert "end the name" in course.refusal(command, "hw1", "--output", "gradebook.db")

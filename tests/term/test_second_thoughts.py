@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import chdir, closing
 from datetime import timedelta
 
 import pytest
@@ -63,9 +63,44 @@ def test_an_instructor_can_choose_the_attempt_and_give_its_time(course):
 def test_the_same_answers_saved_again_and_sent_late_cost_nothing(course):
     work = course.paper("00101")
     again = json.loads(work)
-    again["cells"].append({"cell_type": "code", "source": "# sent again", "metadata": {}})
+    again["cells"].append({"cell_type": "code", "source": "2 + 2", "metadata": {}})
     course.collect({blackboard(5): work, blackboard(9): json.dumps(again, indent=4)})
     assert settled(course) == "6"
+
+
+def test_a_later_paper_that_is_only_signed_does_not_count(course):
+    signed = rewritten(course.release(), {"student-id": 'paper.sign("00101")\nx = 1'})
+    course.collect({blackboard(4): course.paper("00101"), blackboard(5): signed})
+    assert settled(course) == "6"
+
+
+def test_the_first_time_of_a_file_stands_unless_the_instructor_gives_another(course):
+    files = {"00101/hw1.ipynb": course.paper("00101")}
+
+    def collect(day):
+        return course.collect(
+            files, "--times", course.write("t.csv", f"id,Submitted\n101,2026-03-0{day} 12:00")
+        )
+
+    collect(5)
+    assert "handed in earlier too" in collect(8) and settled(course) == "6"
+    course.run("attempts", "hw1", "00101", "--time", "2026-03-07 12:00")
+    assert "the time that you gave it" in collect(5) and course.score("00101") == "5.4"
+
+
+def test_a_repair_outlasts_the_original_sent_again_late(course):
+    original = course.paper("00101", medae="12345")
+    course.collect({blackboard(5): original})
+    course.write("submitted/00101/hw1/hw1.ipynb", course.paper("00101"))
+    course.collect({blackboard(9): original})
+    assert settled(course) == "6"
+
+
+def test_renaming_a_folder_moves_the_work_and_its_marks(graded):
+    (graded.root / "submitted/00102").rename(graded.root / "submitted/00104")
+    graded.run("grade", "hw1")
+    marks = graded.marks()
+    assert (marks["00102"]["status"], marks["00104"]["4.r1"]) == ("missing", "4")
 
 
 def test_work_that_comes_after_its_feedback_is_flagged(graded):
@@ -209,7 +244,8 @@ def test_any_folder_can_hold_a_course(tmp_path, folder):
     course.run("assign", "hw1", "--problems", "2.c1,4.r1")
     course.collect({blackboard(5): course.paper("00101")})
     assert settled(course) == "6" and "Pages written: 1" in course.run("feedback", "hw1")
-    assert [each["score"] for each in course.api().get_submissions("hw1")] in ([6], [])
+    with chdir(course.root):
+        assert [each["score"] for each in course.api().get_student_submissions("00101")] == [6]
     assert list(tmp_path.iterdir()) == [course.root]
 
 

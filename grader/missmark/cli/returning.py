@@ -9,7 +9,6 @@ from missmark.cli.options import FILE, FOLDER, course_here
 from missmark.cli.saying import say, show_ids, show_list, show_standings
 from missmark.errors import MissmarkError
 
-OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 FORMATS = ["csv", "canvas", "moodle", "blackboard", "brightspace"]
 
 
@@ -30,9 +29,7 @@ def feedback(name: str) -> None:
 
 @click.command()
 @options.assignment
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: reports/NAME.html]"
-)
+@options.output(".html", "reports/NAME.html")
 def report(name: str, output: Path | None) -> None:
     """Write a page on the class: scores, mistakes to reteach, and who needs attention."""
     from missmark.course.ledger.ledger import read
@@ -51,7 +48,7 @@ def report(name: str, output: Path | None) -> None:
 @click.option("--column", metavar="TITLE", help="The assignment's title in the LMS, if not NAME.")
 @click.option("--rescale", is_flag=True, help="Scale scores to the sheet's maximum.")
 @options.encoding
-@click.option("--output", type=OUTPUT, help="- prints it.  [default: exports/NAME.csv]")
+@options.output(".csv", "exports/NAME.csv", dash=True)
 @click.option("--replace", is_flag=True, help="Overwrite a file that has scores not known now.")
 def export(
     name: str,
@@ -70,8 +67,6 @@ def export(
 
     if sheet and output and output.exists() and output.samefile(sheet):
         raise MissmarkError("That would overwrite the LMS's sheet. Give --output another name.")
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise MissmarkError("The marks are written as CSV, so end the name with .csv.")
     if rescale and not sheet:
         raise MissmarkError("--rescale takes the LMS's maximum from its sheet: add --sheet.")
     ledger = read(course_here(), name)

@@ -1,10 +1,14 @@
 """Formgrader: its lists show our scores, and no student's HTML runs in it."""
 
+import glob
 from collections.abc import Callable
 from functools import cache, cached_property, wraps
 from statistics import fmean
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+import nbgrader.apps.api
+import nbgrader.converters.base
 from nbconvert.filters import strip_files_prefix
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.server_extensions.formgrader.base import BaseHandler
@@ -14,6 +18,7 @@ from missmark.course.notebooks.cleaning import clean_html
 
 if TYPE_CHECKING:
     from missmark.course.base.scores import Standing
+    from missmark.course.ledger.ledger import Ledger
 
 Row = dict[str, Any]
 # Its pages round every score for display, which would turn an unknown one into 0.
@@ -33,6 +38,15 @@ def protect_formgrader(c: Config) -> None:
 
 def _clean_markdown(html: str) -> str:
     return clean_html(strip_files_prefix(html))
+
+
+def find_files_in(root: str) -> None:
+    """nbgrader puts the course's path into patterns, where it would take [ ] for a range."""
+    literal = SimpleNamespace(
+        glob=lambda pattern: glob.glob(pattern.replace(root, glob.escape(root)))  # noqa: PTH207
+    )
+    for module in nbgrader.apps.api, nbgrader.converters.base:
+        module.glob = literal
 
 
 @cache
@@ -80,19 +94,29 @@ class _Scores:
     """Corrects one row of each kind of list. A score that is not known is None."""
 
     def __init__(self, api: NbGraderAPI) -> None:
-        self.api, self._standings = api, cache(self._read)
+        self.api, self._ledger = api, cache(self._read)
 
-    def _read(self, name: str) -> "dict[str, Standing]":
+    def _read(self, name: str) -> "Ledger | None":
         from missmark.course.base.course import Course
         from missmark.course.ledger.ledger import read
         from missmark.course.ledger.opening import with_record
         from missmark.errors import MissmarkError
 
         try:
-            return read(with_record(Course(self.api.coursedir, self.api.config)), name).standings
+            return read(with_record(Course(self.api.coursedir, self.api.config)), name)
         except MissmarkError as refusal:
             self.api.log.warning("%s", refusal)
-            return {}
+            return None
+
+    def _standings(self, name: str) -> "dict[str, Standing]":
+        return ledger.standings if (ledger := self._ledger(name)) else {}
+
+    def _most(self, name: str, notebook: str = "") -> float:
+        """The points that count, in one notebook or in all."""
+        points = ledger.points if (ledger := self._ledger(name)) else {}
+        return round(
+            sum(n for cell, n in points.items() if notebook in ("", cell.partition("/")[0])), 6
+        )
 
     def _in_notebook(self, found: "Standing | None", notebook: str) -> float | None:
         if not found or found.score is None:
@@ -109,14 +133,18 @@ class _Scores:
     def submission(self, row: Row, name: str) -> None:
         found = self._standings(name).get(row["student"])
         self._set(row, found.score if found else None)
+        row["max_score"] = self._most(name)
 
     def notebook(self, row: Row, name: str) -> None:
         self._set(row, self._in_notebook(self._standings(name).get(row["student"]), row["name"]))
+        row["max_score"] = self._most(name, row["name"])
 
     def student(self, row: Row, _: None) -> None:
         """The total of the work that they have handed in."""
-        with_work = (self._standings(name).get(row["id"]) for name in self._assignments)
-        scores = [found.score for found in with_work if found and found.attempt]
+        with_work = {name: self._standings(name).get(row["id"]) for name in self._assignments}
+        handed_in = {name: found for name, found in with_work.items() if found and found.attempt}
+        scores = [found.score for found in handed_in.values()]
+        row["max_score"] = sum(self._most(name) for name in handed_in or self._assignments)
         self._set(row, sum(filter(None, scores)) if scores and None not in scores else None)
 
     @cached_property

@@ -37,7 +37,7 @@ def blaming(root: Path) -> Iterator[None]:
     """Turn an error in an instructor's problem into a message with its file and line."""
     try:
         yield
-    except MissmarkError:
+    except (MissmarkError, PermissionError):
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)

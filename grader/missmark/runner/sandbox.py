@@ -11,14 +11,13 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from missmark.errors import MissmarkError
-from missmark.runner import notebook
 from missmark.runner.kernel import (
     FOLDER,
     INTERRUPT,
@@ -34,7 +33,6 @@ from missmark.runner.view import View
 
 LONGEST_MESSAGE = 64 * MB
 STARTUP_SECONDS = 300
-LEARNING_SECONDS = 4
 _ONE_THREAD = ["OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA"]
 _INHERITED = ["PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "TZ"]
 
@@ -110,13 +108,6 @@ class Sandbox:
             names = names[: len(names) // 2]
         if names:
             self._requests.send(request)
-
-    def learn_imports(
-        self, cells: Sequence[str], limits: Limits, files: Mapping[str, Path]
-    ) -> None:
-        """Run trusted cells in a sandbox, briefly, and load whatever libraries they turn out to."""
-        with self.learning(len(cells)) as start:
-            notebook.run(cells, start, replace(limits, notebook_seconds=LEARNING_SECONDS), files)
 
     def close(self) -> None:
         self._requests.close()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
@@ -68,6 +69,7 @@ def assign(course: Course, name: str, request: Request) -> Released:
         if request.points:
             settings.points = points.amended(settings.points, request.points, questions)
         worth = points.cell_points(questions, settings.points)
+        shown = {}  # a lesson's working and plots, which nbgrader's steps clear
         if settings.workbook is None:
             drawn.draw(problems)
             due = str(settings.terms()) if settings.due else ""
@@ -78,14 +80,19 @@ def assign(course: Course, name: str, request: Request) -> Released:
                 catalogue.notebooks_folder()
                 / f"{catalogue.lesson(settings.workbook).notebook}.ipynb"
             )
-            notebook = lesson_notebook(name, read_own(file), problems, worth)
+            lesson = read_own(file)
+            working = (
+                cell for cell in lesson.cells if cell.get("outputs") and "score(" not in cell.source
+            )
+            shown = {cell.id: {"outputs": cell.outputs} for cell in working}
+            notebook = lesson_notebook(name, lesson, problems, worth)
         cautions = [
             text
             for each in problems
             if own.file_of(each)
             for text in cautions_in(each, SEEDS_TRIED)
         ]
-        _release(ledger, notebook, request.attach)
+        _release(ledger, notebook, request.attach, shown)
     note_record(course)
     released = files.files_in(course.folder("release", name), course.directory.ignore)
     return Released(ledger, list(released.values()), cautions)
@@ -157,13 +164,17 @@ def _refuse_to_strand_work(ledger: Ledger, was_lesson: bool) -> None:
         )
 
 
-def _release(ledger: Ledger, notebook: nbformat.NotebookNode, attach: list[Path]) -> None:
+def _release(
+    ledger: Ledger, notebook: nbformat.NotebookNode, attach: list[Path], shown: dict[str, Any]
+) -> None:
     course, name = ledger.course, ledger.name
     source, release = (
         course.folder(step, name) / f"{name}.ipynb" for step in ("source", "release")
     )
     written = nbformat.writes(notebook).encode()
     template = make_template(course, name, source, notebook, {})
+    for cell in template.release.cells:
+        cell.update(shown.get(cell.id, {}))
     ledger.save_settings()  # first, so that after a kill other commands ask for `assign` again
     files.write_whole(source, written)
     for path in attach:

@@ -82,7 +82,7 @@ class Attempt(Fact):
     time: datetime | None = None
     late: bool | None = None  # the LMS's label, where it gives no time
     labelled_due: datetime | None = None  # the due date when that label was read
-    vouched: bool = False  # the instructor says that it was on time
+    vouched: bool = False  # the instructor gave its time or, with none, says that it was on time
     order: float | None = None  # larger for a later attempt, where the LMS tells
     account: str = ""  # on the LMS
     matched: bool = False  # the instructor said whose it is
@@ -146,6 +146,7 @@ class Question(Fact):
     id: str
     title: str
     marks: dict[Cell, float]
+    parts: dict[str, tuple[Cell, float]] = {}  # each part's cell, and its own marks
 
 
 class Drawing(Fact):

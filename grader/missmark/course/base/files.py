@@ -69,6 +69,8 @@ def write_whole(path: Path, content: bytes) -> Path:
             shutil.copymode(path, draft)
             path.chmod(path.stat().st_mode | stat.S_IWUSR)  # or Windows won't replace it
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
     return path
@@ -90,6 +92,10 @@ def new_draft(course: Course, purpose: str) -> Path:
 
 def clear_drafts(course: Course, purpose: str) -> None:
     if (top := course.private / "drafts" / purpose).exists():
+        for parent, folders, _ in os.walk(top):  # one that was read-only can't be emptied
+            for each in (Path(parent, name) for name in folders):
+                if not each.is_symlink():
+                    each.chmod(0o700)
         rmtree(str(top))
 
 

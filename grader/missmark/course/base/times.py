@@ -39,7 +39,8 @@ def zone_named(name: str) -> tzinfo:
     if name.lower() in known:
         return ZoneInfo(known[name.lower()])
     cities = {key.rpartition("/")[2]: zone for key, zone in sorted(known.items())}
-    close = get_close_matches(name.lower().rpartition("/")[2], cities, n=1, cutoff=0.8)
+    city = name.lower().rpartition("/")[2]
+    close = get_close_matches(city, cities, n=1, cutoff=0.8) if len(city) > 4 else []
     example = cities[close[0]] if close else "America/New_York"
     raise MissmarkError(f"{name!r} is not a time zone. Name a place, such as {example}, or UTC.")
 

@@ -80,7 +80,7 @@ class _Collector:
     def __init__(self, ledger: Ledger, options: Options) -> None:
         self.ledger, self.options, self.result = ledger, options, Collected(ledger)
         self.zone = zone_named(options.timezone) if options.timezone else ledger.terms.zone
-        self.filing = Filing(ledger, options.on_time)
+        self.filing = Filing(ledger, options.on_time, bool(options.timezone))
 
     def run(self, bundles: list[Bundle]) -> Collected:
         ledger, options, result, times = self.ledger, self.options, self.result, {}
@@ -152,6 +152,13 @@ class _Collector:
             attempt = self.filing.file(student, Handed(work, time, matched))
             if work is found[-1] and listed and (why := self.filing.date(student, attempt, listed)):
                 strays.append(f"the time in the sheet, since {work.source} {why}")
+        counted = ledger.counted(student)
+        is_old = found and counted and attempt.seen < counted.seen and attempt.work != counted.work
+        if is_old and not (attempt.time or attempt.order or entry.chosen):
+            strays.append(
+                f"{found[-1].source} is an earlier attempt again. If it was handed in again, "
+                "choose it with `missmark attempts`"
+            )
         self.result.left_out += [f"{student}: {sentence}." for sentence in strays]
         if found:
             unchanged = ledger.counted(student) is before

@@ -23,7 +23,8 @@ class Handed:
 
 
 class Filing:
-    def __init__(self, ledger: Ledger, on_time: bool) -> None:
+    def __init__(self, ledger: Ledger, on_time: bool, new_zone: bool) -> None:
+        self.new_zone = new_zone
         self.ledger, self.on_time, self.started = ledger, on_time, now()
         self.moved: dict[str, str] = {}  # from whom, and to whom
         self._owners: dict[tuple[str, str], list[tuple[str, Attempt]]] = {}
@@ -57,7 +58,7 @@ class Filing:
             old.source, old.account = new.source, new.account
         attempt.matched |= handed.matched
         if handed.time:
-            attempt.time, attempt.stamp = handed.time, None
+            self._set_time(attempt, handed.time)
         if work.late is not None:
             attempt.late = None if not work.late and self._appeared_late(attempt) else work.late
             attempt.labelled_due = ledger.terms.due
@@ -75,11 +76,8 @@ class Filing:
         found = [each for key in _keys(new) for each in self._owners.pop(key, ())]
         for owner, attempt in found:
             if owner != student and attempt in entries[owner].attempts:
-                entries[owner].attempts.remove(attempt)
-                self.ledger.entry(student).attempts.append(attempt)
-                attempt.matched, attempt.accepted, self.moved[owner] = True, [], student
-                if (grading := entries[owner].grading) and grading.attempt == attempt.id:
-                    self.ledger.withdraw(owner)
+                self.ledger.move(attempt, owner, student)
+                self.moved[owner] = student
 
     def date(self, student: str, attempt: Attempt, listed: datetime) -> str:
         """Give an attempt the time that a sheet lists, or say why that is not its time."""
@@ -92,7 +90,18 @@ class Filing:
             return "is newer than the attempt that the sheet's time is for"
         if attempt.seen < self.started and attempt.seen < listed <= self.started:
             return "was collected before the sheet's time, which is for a newer attempt"
-        attempt.time, attempt.stamp = listed, None
+        return self._set_time(attempt, listed)
+
+    def _set_time(self, attempt: Attempt, time: datetime) -> str:
+        """Sending the same file again does not make it later, and the instructor's time stands."""
+        if attempt.time and attempt.time != time:
+            if attempt.vouched:
+                return "has the time that you gave it"
+            if time > attempt.time and not (attempt.order or self.new_zone):
+                return "was handed in earlier too. If it was not, use `missmark attempts --time`"
+        elif attempt.time:
+            return ""
+        attempt.time, attempt.stamp, attempt.vouched = time, None, False
         return ""
 
 

@@ -8,11 +8,10 @@ from random import Random
 from typing import Any
 
 from missmark.course.papers.drawn import Drawn
-from missmark.problems import follow_through
+from missmark.problems import Part, follow_through
 from missmark.problems.audit import typed
 from missmark.problems.cells import cell_id, written_id
 from missmark.problems.exact import Value
-from missmark.problems.parts import Part
 from missmark.problems.problem import Problem
 from missmark.problems.solution import rubric
 from missmark.problems.text import fill

@@ -46,8 +46,8 @@ def _changes(roster: Roster, listed: list[Student], drop_absent: bool, renamed: 
         before = absent.pop(known, None) or roster.students[known]
         if not renamed and _is_someone_else(student, before, roster):
             raise MissmarkError(
-                f"{student} would replace {before}, but looks like another person. Nothing was "
-                "changed. Correct the file or, if it is the same person, add --renamed."
+                f"{_described(student)} would replace {_described(before)}, but looks like another "
+                "person. Correct the file or, if it is the same person, add --renamed."
             )
         given = {key: value for key, value in vars(student).items() if value and key != "id"}
         if not by_id[student.id]:
@@ -59,6 +59,10 @@ def _changes(roster: Roster, listed: list[Student], drop_absent: bool, renamed: 
         changes.absent, changes.dropped = [], [replace(s, dropped=True) for s in changes.absent]
     changes.enrolled = len(listed) + len(changes.absent)
     return changes
+
+
+def _described(student: Student) -> str:
+    return " ".join(filter(None, [str(student), *(getattr(student, k) for k in _DETAILS)]))
 
 
 def _is_someone_else(new: Student, old: Student, roster: Roster) -> bool:

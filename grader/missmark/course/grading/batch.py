@@ -16,6 +16,7 @@ from missmark.course.base.scores import Standing, as_last_graded, work_digest
 from missmark.course.grading.job import Done, Job
 from missmark.course.grading.pipeline import DRAFTS, Grader
 from missmark.course.grading.workers import run_all
+from missmark.course.ledger.basis import source_key
 from missmark.course.ledger.ledger import Ledger, editing
 from missmark.course.notebooks.releasing import load_template
 from missmark.course.notebooks.template import Template, is_marked
@@ -71,6 +72,13 @@ def _turn(course: Course, report: Progress) -> Iterator[None]:
         lock.release()
 
 
+def _is_edited(ledger: Ledger, notebook: str) -> bool:
+    """Whether the source has changed since any of the class was graded."""
+    key = source_key(notebook)
+    graded = {each.grading.basis.get(key) for each in ledger.entries.values() if each.grading}
+    return bool(graded) and ledger.basis.get(key) not in graded
+
+
 class _Batch:
     def __init__(self, course: Course, name: str, options: Options, report: Progress) -> None:
         self.course, self.name, self.options, self.report = course, name, options, report
@@ -117,7 +125,10 @@ class _Batch:
             raise MissmarkError(f"Run `nbgrader generate_assignment {self.name}` first.")
         try:
             templates = [
-                load_template(self.course, self.name, n, ledger.cells.texts(n)) for n in names
+                load_template(
+                    self.course, self.name, n, ledger.cells.texts(n), _is_edited(ledger, n)
+                )
+                for n in names
             ]
         except MissmarkError as error:
             again = (

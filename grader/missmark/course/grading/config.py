@@ -12,7 +12,7 @@ from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
 from missmark.course.base.course import Course
-from missmark.course.formgrader import protect_formgrader, show_our_scores
+from missmark.course.formgrader import find_files_in, protect_formgrader, show_our_scores
 
 _RELEASE_STEPS = "missmark.course.assigning.release_steps."
 
@@ -29,5 +29,7 @@ def configure(c: Config) -> None:
     c.GenerateAssignment.preprocessors = [first, *(step for step in ours if step != first)]
     if "db_url" not in c.CourseDirectory and set("?%") & set(directory.root):
         c.CourseDirectory.db_url = Course(directory, c).database.render_as_string()
+    if "[" in directory.root:
+        find_files_in(directory.root)
     protect_formgrader(c)
     show_our_scores()

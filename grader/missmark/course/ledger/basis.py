@@ -43,6 +43,10 @@ def of_ours(course: Course, name: str, questions: list[Question], plan: Plan) ->
     return basis
 
 
+def source_key(notebook: str) -> str:
+    return f"The source of {notebook}.ipynb"
+
+
 def of_plain(course: Course, name: str, cells: CellTables) -> dict[str, str]:
     settings = {section: dict(course.config.get(section) or {}) for section in _SETTINGS}
     settings["Sandbox"].pop("enabled", None)
@@ -57,8 +61,14 @@ def of_plain(course: Course, name: str, cells: CellTables) -> dict[str, str]:
     for notebook in cells.notebooks:
         if content := read_json(course, "source", name, notebook):
             tests = list(filter(None, map(_bearing, content.get("cells", ()))))
+            if "AUTOTEST" in str(tests):  # those are generated from the solutions
+                tests += [
+                    ("", "".join(each.get("source", "")), None)
+                    for each in content["cells"]
+                    if each.get("cell_type") == "code"
+                ]
             generated = [cells.texts(notebook).get(each[0]) for each in tests if each[2]]
-            basis[f"The source of {notebook}.ipynb"] = digest([tests, generated])
+            basis[source_key(notebook)] = digest([tests, generated])
     return basis
 
 

@@ -45,8 +45,15 @@ def new_attempt(
 
 def take_in(
     course: Course, name: str, entries: dict[str, Entry], recogniser: Callable[[], Recogniser]
-) -> None:
+) -> list[tuple[Attempt, str, str]]:
+    """Gives each attempt whose folder has been renamed, with its old student and its new."""
     present = {student for student in course.submitters(name) if not course.excludes(student)}
+    gone = {
+        each.shown.files: (id, each.shown)
+        for id, each in entries.items()
+        if each.shown and id not in present
+    }
+    renamed = []
     for student in present | entries.keys():
         entry = entries.setdefault(student, Entry())
         folder = Folder(course, course.folder("submitted", name, student))
@@ -54,9 +61,18 @@ def take_in(
             entry.shown = None
         elif folder.shows(entry.wanted):
             entry.shown = entry.wanted
+        elif not entry.attempts and folder.digest in gone:
+            owner, view = gone.pop(folder.digest)
+            renamed += [
+                (each, owner, student)
+                for each in entries[owner].attempts
+                if each.id == view.attempt
+            ]
+            entry.shown = View(view.attempt, folder.digest, folder.stamp)
         elif not folder.shows(entry.shown):
             counted = _adopt(entry, folder.as_attempt(recogniser()))
             entry.shown = View(counted.id, folder.digest, folder.stamp)
+    return renamed
 
 
 def _adopt(entry: Entry, found: Attempt) -> Attempt:
@@ -64,7 +80,7 @@ def _adopt(entry: Entry, found: Attempt) -> Attempt:
     view = entry.shown or entry.wanted
     shown = entry.attempt(view.attempt) if view else None
     if view and shown and found.files == shown.files:
-        shown.stamp, shown.time = found.stamp, found.time
+        shown.stamp, shown.time, shown.vouched = found.stamp, found.time, bool(found.time)
         return shown
     same = [each for each in entry.attempts if each.files == found.files and not each.mended]
     if same and (found.time is None or found.time == same[0].time or not same[0].time):
@@ -72,7 +88,7 @@ def _adopt(entry: Entry, found: Attempt) -> Attempt:
         return same[0]
     if view and shown and found.stamp == view.stamp:
         entry.attempts.append(replace(shown, id=found.id, mended=True, manual={}, received=""))
-        shown.files, shown.work, shown.usable, shown.accepted = found.files, found.work, True, []
+        shown.files, shown.usable, shown.accepted = found.files, True, []
         return shown
     entry.attempts.append(found)
     entry.chosen = None if in_order(entry)[-1] is found else found.id

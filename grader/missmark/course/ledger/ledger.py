@@ -36,6 +36,7 @@ from missmark.course.ledger.cell_tables import CellTables, all_notebooks
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.notebooks.recognising import Recogniser
 from missmark.course.notebooks.rubrics import rescale
+from missmark.course.papers.gist import gist
 from missmark.errors import MissmarkError
 
 _ASSIGNMENTS = nbgrader["assignment"]
@@ -160,7 +161,10 @@ class Ledger:
 
     @cached_property
     def recogniser(self) -> Recogniser:
-        return Recogniser.of_course(self.course, self.name, self._notebooks)
+        recogniser = Recogniser.of_course(self.course, self.name, self._notebooks)
+        if self.facts.questions:
+            recogniser.gist = partial(gist, self.facts.questions)
+        return recogniser
 
     def notebook(self, step: str, notebook: str, student: str = ".") -> Any:
         return basis.read_json(self.course, step, self.name, notebook, student)
@@ -178,8 +182,15 @@ class Ledger:
         return {status: count for status in Status if (count := len(self.having(status)))}
 
     def take_in(self, look_in_folders: bool) -> None:
+        """Record what people have changed in submitted/ and in Formgrader."""
+        renamed = []
         if look_in_folders:
-            folders.take_in(self.course, self.name, self.entries, lambda: self.recogniser)
+            renamed = folders.take_in(self.course, self.name, self.entries, lambda: self.recogniser)
+        self._take_in_boxes()
+        for each in renamed:
+            self.move(*each)
+
+    def _take_in_boxes(self) -> None:
         for student, entry in self.entries.items():
             if attempt := self._in_boxes(student):
                 beside = partial(self._points_beside, student)
@@ -188,6 +199,14 @@ class Ledger:
             if given is not None and given.total_seconds() != entry.extension_seconds:
                 due = self.terms.due
                 entry.extension = due.astimezone(UTC) + given if due and given else None
+
+    def move(self, attempt: Attempt, owner: str, student: str) -> None:
+        """Give an attempt to the student whose it really is, with its manual marks."""
+        self.entries[owner].attempts.remove(attempt)
+        self.entry(student).attempts.append(attempt)
+        attempt.matched, attempt.accepted = True, []
+        if (grading := self.entries[owner].grading) and grading.attempt == attempt.id:
+            self._withdraw(owner)
 
     def _in_boxes(self, student: str) -> Attempt | None:
         """The attempt whose marks Formgrader shows."""
@@ -217,7 +236,7 @@ class Ledger:
             vars(self).pop(stale, None)
         return changed
 
-    def withdraw(self, student: str) -> None:
+    def _withdraw(self, student: str) -> None:
         """Remove the marks and pages of work that has turned out not to be the student's."""
         entry = self.entries[student]
         entry.grading, entry.returned, entry.flagged = None, None, []

@@ -1,5 +1,6 @@
 """Deadlines, extensions, the choice of an attempt, and accepting marks that are in doubt."""
 
+import math
 from collections.abc import Iterable
 
 from missmark.course.base.course import Course
@@ -26,6 +27,8 @@ def extend(course: Course, name: str, students: Iterable[str], more: str | float
         if (due := ledger.terms.due) is None:
             raise MissmarkError(f"{name} has no due date. Set one with `missmark deadline --due`.")
         until = read_time(more, ledger.terms.zone) if isinstance(more, str) else None
+        if isinstance(more, float) and math.isnan(more):
+            raise MissmarkError("The number of days is not a number.")
         if until and until < due:
             raise MissmarkError(f"That is before the due date, {spoken(due)}.")
         for student in map(ledger.roster.find, students):
@@ -61,6 +64,7 @@ def choose_attempt(
             entry.chosen = (choices | {"none": ""}).get(use)
         if time and (attempt := ledger.counted(id)):
             attempt.time, attempt.stamp = read_time(time, ledger.terms.zone), None
+            attempt.vouched = True
         elif time:
             raise MissmarkError(f"{id} has no attempt to give a time to.")
     return ledger

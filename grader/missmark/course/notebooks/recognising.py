@@ -1,6 +1,6 @@
 """The one recogniser: which of the course's notebooks a file is, judged by its content."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -47,6 +47,7 @@ class Recogniser:
 
     def __init__(self, name: str, released: Mapping[Key, NotebookNode]) -> None:
         self.name = name
+        self.gist: Callable[[Recognised], list[Any]] = lambda found: lines_written(found.content)
         self._released = {key: Traits.of(notebook) for key, notebook in released.items()}
         self.notebooks = [file for assignment, file in released if assignment == name]
 
@@ -87,16 +88,15 @@ class Recogniser:
         """A digest of the work that saving again does not change, and whether any was done."""
         work, done = {}, False
         for file, content in files.items():
-            found = self.read(content, file) if file.endswith(".ipynb") else None
-            if file != _EXCHANGE_SECRET:
-                work[file] = (
-                    digest(_written(found.content)) if found else sha256(content).hexdigest()
-                )
-            done |= bool(found and found.assignment == self.name and found.own)
+            if found := self.read(content, file) if file.endswith(".ipynb") else None:
+                work[file] = digest(said := self.gist(found))
+                done |= bool(found.assignment == self.name and found.own and said)
+            elif file != _EXCHANGE_SECRET:
+                work[file] = sha256(content).hexdigest()
         return digest(work), done
 
 
-def _written(notebook: NotebookNode) -> list[Any]:
+def lines_written(notebook: NotebookNode) -> list[Any]:
     """Each line that could bear on a mark, and each pasted picture."""
     return [
         item

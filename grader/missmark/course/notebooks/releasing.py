@@ -32,15 +32,15 @@ def read_own(path: Path) -> NotebookNode:
 
 
 def load_template(
-    course: Course, name: str, notebook: str, recorded: Mapping[str, str]
+    course: Course, name: str, notebook: str, recorded: Mapping[str, str], edited: bool
 ) -> Template:
-    """`recorded` is each cell's text in the gradebook, which stands in for what can't be known."""
+    """`recorded` is each cell's text in the gradebook. `edited` says that the source is newer."""
     source, release = (course.folder(s, name) / f"{notebook}.ipynb" for s in ("source", "release"))
     posted = read_own(release) if release.exists() and not source.exists() else None
     if posted:
         template = Template(notebook, deepcopy(posted), posted)
     else:
-        template = make_template(course, name, source, read_own(source), recorded)
+        template = make_template(course, name, source, read_own(source), recorded, edited)
     for cell in template.cells:
         if grade_id(cell) in recorded and (posted or utils.is_solution(cell)):
             cell.source = recorded[grade_id(cell)]
@@ -54,7 +54,12 @@ def load_template(
 
 
 def make_template(
-    course: Course, name: str, path: Path, notebook: NotebookNode, recorded: Mapping[str, str]
+    course: Course,
+    name: str,
+    path: Path,
+    notebook: NotebookNode,
+    recorded: Mapping[str, str],
+    edited: bool = False,
 ) -> Template:
     converter = GenerateAssignment(coursedir=course.directory, config=course.config.copy())
     resources: dict[str, Any] = {
@@ -69,7 +74,7 @@ def make_template(
             solved = deepcopy(notebook.cells)
         if issubclass(kind, stock.SaveCells):
             full = deepcopy(notebook)
-        elif not _is_needless(kind(parent=converter), notebook, recorded):
+        elif not _is_needless(kind(parent=converter), notebook, {} if edited else recorded):
             try:
                 with chdir(course.root):
                     notebook, resources = kind(parent=converter)(notebook, resources)

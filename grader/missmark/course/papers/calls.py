@@ -20,6 +20,8 @@ _ARGUMENT = re.compile(
       | (?P<garbled>.*))""",
     re.VERBOSE | re.MULTILINE,
 )
+_QUOTED_OUT = re.compile(r'(?s)""".*?"""|' r"'''.*?'''")
+_PIECE = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|“[^”\n]*”|[()]|\n\s*\n(?=\S)|\n(?=\w+ += )""")
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -65,8 +67,8 @@ def _in_statement(statement: ast.stmt, ids: dict[str, str]) -> Iterator[Given]:
     for call in ast.walk(statement):
         if not (isinstance(call, ast.Call) and _is_answer(call)):
             continue
-        arguments = dict(_keywords(call))
-        named = call.args[0] if call.args else arguments.pop("problem_id", None)
+        arguments = [each for each in _keywords(call) if each[0] != "problem_id"]
+        named = call.args[0] if call.args else dict(_keywords(call)).get("problem_id")
         if not (isinstance(named, ast.Constant) and isinstance(named.value, str)):
             yield Given(ANY, ANY, How.COMPUTED)
         elif (problem := ids.get(named.value.strip().lower())) is None:
@@ -74,7 +76,7 @@ def _in_statement(statement: ast.stmt, ids: dict[str, str]) -> Iterator[Given]:
         elif not certain or call.args[1:]:
             yield Given(problem, ANY, How.COMPUTED)
         else:
-            for part, node in arguments.items():
+            for part, node in arguments:
                 try:
                     yield Given(problem, part, How.TYPED, _literal(node))
                 except (ValueError, TypeError, ArithmeticError, RecursionError):
@@ -110,19 +112,31 @@ def _salvaged(
     source: str, ids: dict[str, str], parts: Mapping[str, Collection[str]]
 ) -> Iterator[Given]:
     """From a cell with a syntax error, such as a missing comma or quote."""
+    source = _QUOTED_OUT.sub("", source)
     for opening in _OPENING.finditer(source):
         if (problem := ids.get(opening[1].lower())) is None:
             continue
-        text = re.split(r"\n\)|\banswer\s*\(|\)[ \t]*\n(?=\S)", source[opening.end() :])[0]
-        found = list(_ARGUMENT.finditer(re.sub(r"(?m)^\s*#.*", "", text)))
-        for each in found:
-            typed = next((each[k] for k in "abcd" if each[k] is not None), None)
-            if typed is not None:
-                yield Given(problem, each["part"], How.TYPED, typed)
-            elif each["part"] in parts[problem]:
-                yield Given(problem, each["part"], How.GARBLED, each["garbled"].strip())
-        if not any(each["part"] in parts[problem] for each in found):
-            yield Given(problem, ANY, How.GARBLED, text.strip())
+        text = _arguments(_CALL.split(source[opening.end() :])[0])
+        seen: dict[str, str] = {}
+        for each in _ARGUMENT.finditer(text):
+            part, typed = each["part"], next((each[k] for k in "abcd" if each[k] is not None), None)
+            if typed is not None and seen.setdefault(part, typed) == typed:
+                yield Given(problem, part, How.TYPED, typed)
+            elif part in parts[problem]:
+                yield Given(problem, part, How.GARBLED, each[0].strip())
+        if re.search(r"\w", rest := _ARGUMENT.sub("", text)):
+            yield Given(problem, ANY, How.GARBLED, rest.strip())
+
+
+def _arguments(text: str) -> str:
+    """Without comments, up to the closing bracket or, with none, to what looks like other code."""
+    depth = 1
+    for piece in _PIECE.finditer(text):
+        depth += {"(": 1, ")": -1}.get(piece[0], 0)
+        if not depth or piece[0].startswith("\n"):
+            text = text[: piece.start()]
+            break
+    return _PIECE.sub(lambda piece: "" if piece[0].startswith("#") else piece[0], text)
 
 
 def is_stub(source: str, name: str) -> bool:

@@ -57,6 +57,8 @@ class Script:
                 home = homes.get(cell.get("id", ""))
                 if home and not found and re.search(r"(?m)^\s*[^#\s]", source):
                     found = [Given(home, ANY, How.COMPUTED)]
+                elif home and not found and re.search(r"""=\s*["'](?!\.\.\.)[^"']""", source):
+                    found = [Given(home, ANY, How.GARBLED)]  # it is all commented out
             self.given.append([each for each in found if not _is_blank(each)])
         self._prefer_code()
 

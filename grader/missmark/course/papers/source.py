@@ -44,11 +44,20 @@ _FIXED = {"editable": False, "deletable": False, "jupyter": {"source_hidden": Tr
 
 
 def question_of(notebook: str, sheet: Sheet) -> Question:
-    marks = {graded_id(sheet.id): sheet.max_score} if sheet.checked else {}
-    marks |= {written_id(sheet.id, each.name): each.marks for each in sheet.written}
+    homes = {
+        p.name: written_id(sheet.id, p.name) if p.by_hand else graded_id(sheet.id)
+        for p in sheet.prompts
+    }
+    parts = {
+        p.name: (f"{notebook}/{homes[p.name]}", float(p.marks))
+        for p in (*sheet.checked, *sheet.written)
+    }
+    marks: dict[Cell, float] = {}
+    for cell, worth in parts.values():
+        marks[cell] = marks.get(cell, 0) + worth
     if not marks or not all(marks.values()):
         raise MissmarkError(f"Problem {sheet.id} carries no marks.")
-    return Question(sheet.id, sheet.title, {f"{notebook}/{id}": n for id, n in marks.items()})
+    return Question(sheet.id, sheet.title, marks, parts)
 
 
 def lesson_questions(notebook: str, number: int, cells: Container[Cell]) -> list[Question]:

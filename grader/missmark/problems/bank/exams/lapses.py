@@ -93,7 +93,8 @@ class LapseModel(Exam):
     def draw(self, rng: Random) -> dict[str, Any]:
         best, lowest, error = rng.randint(2, 4), rng.randint(270, 330), rng.randint(4, 9)
         chosen = best - rng.randint(1, min(2, best - 1))
-        scores = [lowest + rng.randint(6, 12) * (k - best) for k in range(len(LEAVES))]
+        rise = rng.randint(6, 12)
+        scores = [lowest + rise * (k - best) for k in range(len(LEAVES))]
         for k in range(best):
             within = error * (best - k) // 3
             scores[k] = lowest + (within if k >= chosen else error + 11 * (chosen - k) - 8)
@@ -309,7 +310,7 @@ class LapseModel(Exam):
         customers that it had not seen. It picked out {flagged}, of whom {caught} went on to leave,
         and offers to that list would have earned about {profit:,} dollars after their cost. We
         could earn more with a longer list, since an offer pays whenever the chance of leaving is
-        above {threshold:percent}. First we must correct the model's estimates of that chance, which
+        above {threshold:.2f}. First we must correct the model's estimates of that chance, which
         run {level[error]}. The profit also assumes that an offer keeps {kept:percent} of those who
         would have left, which these data can't confirm. So the pilot should withhold the offer
         from a random part of the list, and measure the difference.""",

@@ -18,6 +18,7 @@ _STYLE |= {"font.sans-serif": "DejaVu Sans, Verdana"}
 
 # The site has no matplotlib or pandas, so it brings these with it: by problem id, seed and name.
 prepared: dict[str, dict[int, dict[str, str]]] = {}
+_NOT_PREPARED = "*(Only JupyterLab can show the chart or table that goes with this code.)*"
 
 
 class _Exhibit(property):
@@ -25,8 +26,9 @@ class _Exhibit(property):
         self.name = name
 
     def __get__(self, problem: Any, owner: type | None = None) -> Any:
-        ready = problem and prepared.get(problem.id, {}).get(problem.seed)
-        return ready[self.name] if ready else super().__get__(problem, owner)
+        if problem is None or problem.id not in prepared:
+            return super().__get__(problem, owner)
+        return prepared[problem.id].get(problem.seed, {}).get(self.name, _NOT_PREPARED)
 
 
 def exhibits_of(problem: "Problem") -> dict[str, str]:

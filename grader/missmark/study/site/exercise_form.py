@@ -1,0 +1,149 @@
+"""One of a lesson's exercises as a form, marked and recorded as `answer` would."""
+
+import json
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any
+
+from missmark.errors import MissmarkError
+from missmark.problems import catalogue
+from missmark.problems.marking import mark
+from missmark.problems.problem import Problem
+from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, PartResult, Result
+from missmark.problems.solution import worked_solution
+from missmark.problems.submission import encode
+from missmark.study import answered
+from missmark.study.feedback import BLUE, panel, part_html, prose
+from missmark.study.forms.form import Form, Request, button, row, slot
+from missmark.study.practice.record import Record
+from missmark.study.practice.schema import answers_page
+
+TIME_LIMIT = 5  # seconds, for a student's function
+STOPPED = (
+    f"Your code was stopped, as it ran for {TIME_LIMIT} seconds or used up the memory. "
+    "Look for a loop that never ends."
+)
+PRELUDE = "import math\nimport numpy as np\nimport sympy as sp\nimport predmetrics as pm"
+_YOUR_CODE = "<your code>"
+
+
+class ExerciseForm(Form):
+    def __init__(self, record: Record, problem: Problem, before_running: Callable[[], None]):
+        super().__init__(record)
+        self.problem, self.before_running = problem, before_running
+        self.sheet = problem.sheet
+        self.labels = {
+            prompt.name: f"({letter})"
+            for prompt, letter in zip(self.sheet.prompts, ascii_lowercase, strict=False)
+        }
+        self.stubs = {name: problem.parts[name].stub()[0][:-2] for name in self.sheet.inputs}
+        self.hints_shown, self.help = 0, ""
+        self.checked: Result | None = None
+
+    def page(self) -> str:
+        return f"boxes/{self.problem.code}"
+
+    def html(self) -> str:
+        fields = "".join(
+            prompt.field(
+                f"{self.problem.id}-{prompt.name}",
+                self.stubs.get(prompt.name, ""),
+                label=f"**{self.labels[prompt.name]}**" * (len(self.labels) > 1),
+                marks=prompt.by_hand,
+            )
+            + slot(f"part-{prompt.name}")
+            for prompt in self.sheet.prompts
+        )
+        buttons = row(
+            button("Check", "check", main=True) if self.sheet.checked else "",
+            button("Hint", "hint") if self.problem.hints else "",
+            button("Solution", "solution") if self.sheet.checked else "",
+        )
+        return (
+            f'<div data-enter="check">{fields}</div>{buttons}{slot("refusal", "alert")}'
+            f"{slot('total', 'status')}{slot('help', 'status')}"
+        )
+
+    def respond(self, request: Request) -> dict[str, Any]:
+        self._take_newer_answers()
+        reply = super().respond(request)
+        return reply | {"values": self.stubs | reply["values"]}
+
+    def _take_newer_answers(self) -> None:
+        """Fill the boxes with what was since checked in JupyterLab."""
+        query = "SELECT field, value, time FROM notes WHERE page = ?"
+        for name, note, when in self.record.read(query, answers_page(self.problem.code)):
+            if not self.record.noted_since(self.page(), name, when):
+                self.record.note(self.page(), {name: json.loads(note).get("typed", "")}, when)
+
+    def slots(self) -> dict[str, str]:
+        result = self.checked or self._as_recorded()
+        slots = {
+            f"part-{name}": part_html("", part)
+            for name, part in result.parts.items()
+            if part.status != NOT_ATTEMPTED
+        }
+        if slots or self.checked:
+            total = f"{result.score} of {result.max_score} marks."
+            slots["total"] = f"<b>{total if slots else 'There is nothing to check yet.'}</b>"
+        return slots | {"help": self.help}
+
+    def _as_recorded(self) -> Result:
+        result = answered.latest(self.record, self.problem)
+        for name, part in result.parts.items():
+            advice = (catalogue.mistake(each, self.problem).explained for each in part.mistakes)
+            result.parts[name] = replace(part, message=" ".join(advice))
+        return result
+
+    def on_check(self, request: Request) -> None:
+        boxes, values, faults = self.record.notes(self.page()), {}, {}
+        typed = {
+            prompt.name: text
+            for prompt in self.sheet.checked
+            if (text := boxes.get(prompt.name, "")).strip()
+        }
+        for name, text in typed.items():
+            try:
+                is_code = name in self.stubs
+                values[name] = self._function(name, text, request) if is_code else text
+            except MissmarkError as fault:
+                faults[name] = PartResult(UNREADABLE, str(fault))
+        result = mark(self.problem, encode(values, self.sheet.inputs), labels=self.labels)
+        answered.remember(self.record, result, self.problem.code, typed)
+        self.record.attempt(self.problem, result.parts, hinted=self.hints_shown > 0)
+        self.checked = replace(result, parts=result.parts | {
+            name: replace(fault, max_marks=result.parts[name].max_marks)
+            for name, fault in faults.items()
+        })  # fmt: skip
+
+    def _function(self, name: str, source: str, request: Request) -> Any:
+        """Run the box's code. The page sets `stopped` when it repeats a request that overran."""
+        if request.get("stopped"):
+            raise MissmarkError(STOPPED)
+        defined: dict[str, Any] = {}
+        exec(PRELUDE, defined)
+        self.before_running()
+        try:
+            exec(compile(source, _YOUR_CODE, "exec"), defined)
+        except SyntaxError as error:
+            raise MissmarkError(f"Line {error.lineno} is not Python: {error.msg}.") from error
+        except BaseException as error:
+            said = traceback.format_exception_only(error)[-1].strip()[:200]
+            raise MissmarkError(f"Your code stopped with {said}") from error
+        if not callable(defined.get(name)):
+            raise MissmarkError(f"Keep the line {self.stubs[name].splitlines()[0]}")
+        return defined[name]
+
+    def on_hint(self, request: Request) -> None:
+        steps = self.problem.hint_steps()
+        self.hints_shown = min(self.hints_shown + 1, len(steps))
+        shown = "\n".join(f"1. {step}" for step in steps[: self.hints_shown])
+        self.help = panel(f"Hint {self.hints_shown} of {len(steps)}", prose(shown))
+
+    def on_solution(self, request: Request) -> None:
+        self.on_check(request)  # what is typed already was worked unaided
+        self.record.attempt(self.problem, mark(self.problem, {}).parts, final=True)
+        self.record.saw_solution(self.problem)
+        self.help = panel("Worked solution", prose(worked_solution(self.problem)), BLUE)

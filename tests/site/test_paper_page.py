@@ -17,7 +17,7 @@ from missmark.course.papers.signatures import packed_pool, typed_ids
 from missmark.problems.pool import Pool, pick
 from term.courses import ESSAY, ROSTER, Course
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.xdist_group("page")]
 GUIDE = Path(__file__).parents[2] / "docs/own-problems.md"
 AWKWARD = ['say "3"', "a\\", "\\n'''", "$& $1 $'", "</script>", "½ − 😀", '", mae="1', "a\u2028%b"]
 

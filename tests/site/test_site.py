@@ -21,13 +21,19 @@ from missmark.problems.exams import find_exam, styles
 from missmark.problems.variants import SEEDS
 from missmark.study import answered
 from missmark.study.practice.record import FILE, Record
-from missmark.study.site.chapters import CAPSTONE
+from missmark.study.site.host import CAPSTONE
 
 needs_npm = pytest.mark.skipif(
     not shutil.which("npm") and not os.environ.get("CI"), reason="npm is not on PATH"
 )
-pytestmark = [needs_chromium, needs_npm]
-FILL_IN = """(form, answers) => {
+pytestmark = [needs_chromium, needs_npm, pytest.mark.xdist_group("site")]
+# Quicker than Playwright's own steps, for going through hundreds of questions.
+ANSWER = """async (form, [code, answers]) => {
+  const replied = async () => {
+    while (form.ariaBusy === "true") await new Promise((later) => setTimeout(later, 5));
+  };
+  if (code) form.send({ action: "topic", value: code });
+  await replied();
   for (const box of form.querySelectorAll("[data-part]")) {
     const value = answers[box.dataset.part];
     if (value === undefined || (box.type === "radio" && box.value !== value)) continue;
@@ -35,6 +41,8 @@ FILL_IN = """(form, answers) => {
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
   form.querySelector("[data-action=check]")?.click();
+  await replied();
+  return form.textContent;
 }"""
 FITS = "document.documentElement.scrollWidth <= innerWidth"
 
@@ -129,6 +137,17 @@ def test_a_mistake_is_named_and_outlives_a_reload(device, site, width):
         assert page.evaluate(FITS), place
 
 
+def test_nothing_typed_while_python_starts_is_lost(device, site):
+    page = opened(device(), site, "02-median-error")
+    exercise = check(page, "2.c1", medae="4")
+    box(exercise, "medae").fill("3")
+    assert page.evaluate("document.body.dataset.python") == "starting"
+    expect(exercise).to_contain_text("0 of 2 marks")
+    page.wait_for_function("Object.keys(localStorage).every(key => !key.includes('2.c1'))")
+    press(exercise, "Check")
+    expect(exercise).to_contain_text("1 of 2 marks")
+
+
 def test_the_book_is_read_and_searched_without_python(device, site):
     context = device("phone", color_scheme="dark")
     context.add_init_script("window.Worker = undefined")
@@ -158,21 +177,17 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         turn(page, lesson.notebook)
         for problem in (each for each in lesson.exercises if each.sheet.checked):
             answers = right_answers(problem)
-            exercise = form(page, f"exercise {problem.id}")
-            exercise.evaluate(FILL_IN, answers)
+            said = form(page, f"exercise {problem.id}").evaluate(ANSWER, ["", answers])
             worth = sum(each.marks for each in problem.sheet.checked if each.typed)
-            said = f"{worth} of {problem.sheet.max_score} marks" if answers else "nothing to check"
-            expect(exercise.locator("[data-slot=total]"), problem.id).to_contain_text(said)
+            total = f"{worth} of {problem.sheet.max_score} marks" if answers else "nothing to check"
+            assert total in said, problem.id
     turn(page, "practice")
-    drill = form(page, "drill")
-    expect(drill).to_contain_text("Code ")
+    expect(form(page, "drill")).to_contain_text("Code ")
     for family in catalogue.families():
         problem = catalogue.find(f"{family.id}-{SEEDS[0]}")
-        drill.evaluate("(form, value) => form.send({ action: 'topic', value })", problem.code)
-        drill.get_by_text(f"Code {problem.code}.").wait_for()
-        drill.evaluate(FILL_IN, right_answers(problem))
-        expect(drill.locator("[data-slot=total]")).to_contain_text(re.compile(r"\b(\d+) of \1 m"))
-        assert "JupyterLab" not in drill.inner_text()
+        said = form(page, "drill").evaluate(ANSWER, [problem.code, right_answers(problem)])
+        assert problem.code in said and "JupyterLab" not in said
+        assert re.search(r"([1-9]\d*) of \1 marks", said), problem.code
     turn(page, "exam")
     exam = form(page, "exam")
     for style in styles():
@@ -181,7 +196,7 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         expect(exam.get_by_role("timer")).to_be_visible()
         assert "JupyterLab" not in exam.inner_text()
         paper = find_exam(re.search(rf"{style}-\d+", exam.evaluate("form => form.page"))[0])
-        exam.evaluate(FILL_IN, right_answers(paper))
+        exam.evaluate(ANSWER, ["", right_answers(paper)])
         press(exam, "Hand in")
         press(exam, "Yes, hand it in")
         expect(exam).to_contain_text(f"{paper.sheet.max_score} of {paper.sheet.max_score} marks")

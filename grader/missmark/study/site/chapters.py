@@ -14,12 +14,11 @@ from missmark.problems.lessons import SCORE, TO_EDIT
 from missmark.problems.markup import to_html
 from missmark.problems.problem import Problem
 from missmark.study.practice.record import Record
-from missmark.study.site.host import Host
+from missmark.study.site.host import CAPSTONE, Host
 from missmark.study.site.links import within_page
 from missmark.study.site.sliders import slider_html
 
 START = "00-start-here"
-CAPSTONE = 7  # its exercises need pandas, which has no wheel for Pyodide
 IN_JUPYTERLAB = (
     '<p class="note">You can read the capstone here, but it is worked in JupyterLab, since its '
     "exercises fit models to full-size data. There, <code>missmark study</code> opens it.</p>"

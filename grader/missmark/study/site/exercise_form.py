@@ -11,7 +11,7 @@ from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.marking import mark
 from missmark.problems.problem import Problem
-from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, PartResult, Result
+from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, Result
 from missmark.problems.solution import worked_solution
 from missmark.problems.submission import encode
 from missmark.study import answered
@@ -40,7 +40,9 @@ class ExerciseForm(Form):
         }
         self.stubs = {name: problem.parts[name].stub()[0][:-2] for name in self.sheet.inputs}
         self.hints_shown, self.help = 0, ""
-        self.checked: Result | None = None
+        self.checked: Result | None = None  # with its messages, which the record does not keep
+        self.checked_against: dict[str, Any] = {}
+        self._checked_page = f"checked/{problem.code}"  # what the boxes held at each check
 
     def page(self) -> str:
         return f"boxes/{self.problem.code}"
@@ -67,18 +69,23 @@ class ExerciseForm(Form):
         )
 
     def respond(self, request: Request) -> dict[str, Any]:
-        self._take_newer_answers()
+        self._take_answers_from_elsewhere()
         reply = super().respond(request)
         return reply | {"values": self.stubs | reply["values"]}
 
-    def _take_newer_answers(self) -> None:
-        """Fill the boxes with what was since checked in JupyterLab."""
+    def _take_answers_from_elsewhere(self) -> None:
+        """Put into the boxes what was checked in JupyterLab since they were last typed in."""
         query = "SELECT field, value, time FROM notes WHERE page = ?"
         for name, note, when in self.record.read(query, answers_page(self.problem.code)):
-            if not self.record.noted_since(self.page(), name, when):
-                self.record.note(self.page(), {name: json.loads(note).get("typed", "")}, when)
+            typed = json.loads(note).get("typed", "")
+            is_ours = typed == self.record.notes(self._checked_page).get(name)
+            if not is_ours and not self.record.noted_since(self.page(), name, when):
+                self.record.note(self.page(), {name: typed}, when)
+                self.record.note(self._checked_page, {name: typed}, when)
 
     def slots(self) -> dict[str, str]:
+        if self.checked_against != self.record.notes(answers_page(self.problem.code)):
+            self.checked = None  # another tab, or a loaded record, has a later word
         result = self.checked or self._as_recorded()
         slots = {
             f"part-{name}": part_html("", part)
@@ -109,14 +116,17 @@ class ExerciseForm(Form):
                 is_code = name in self.stubs
                 values[name] = self._function(name, text, request) if is_code else text
             except MissmarkError as fault:
-                faults[name] = PartResult(UNREADABLE, str(fault))
+                faults[name] = str(fault)
         result = mark(self.problem, encode(values, self.sheet.inputs), labels=self.labels)
         answered.remember(self.record, result, self.problem.code, typed)
         self.record.attempt(self.problem, result.parts, hinted=self.hints_shown > 0)
-        self.checked = replace(result, parts=result.parts | {
-            name: replace(fault, max_marks=result.parts[name].max_marks)
+        self.record.note(self._checked_page, typed)
+        unread = {
+            name: replace(result.parts[name], status=UNREADABLE, message=fault)
             for name, fault in faults.items()
-        })  # fmt: skip
+        }
+        self.checked = replace(result, parts=result.parts | unread)
+        self.checked_against = self.record.notes(answers_page(self.problem.code))
 
     def _function(self, name: str, source: str, request: Request) -> Any:
         """Run the box's code. The page sets `stopped` when it repeats a request that overran."""

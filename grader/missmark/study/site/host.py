@@ -20,6 +20,8 @@ from missmark.study.site.exercise_form import ExerciseForm
 from missmark.study.site.links import within_page
 from missmark.study.site.report_forms import ProgressForm, ScoreForm
 
+CAPSTONE = 7  # its exercises need pandas, which has no wheel for Pyodide
+
 
 def start(record: str, before_running: Callable[[], None]) -> "Host":
     """What the worker calls."""
@@ -70,10 +72,9 @@ class _PageDrill(Drill):
     _topic_shown = REVIEW
 
     def _ask(self, question: Question) -> None:
-        try:
-            question.problem.sheet.markdown()
-        except ImportError as error:
+        problem = question.problem
+        if problem.id.startswith(f"{CAPSTONE}.") and not problem.varies:
             self.topic = self._topic_shown
-            raise MissmarkError(f"Problem {question.problem.id} needs JupyterLab.") from error
+            raise MissmarkError(f"Problem {problem.id} needs JupyterLab.")
         self._topic_shown = self.topic
         super()._ask(question)

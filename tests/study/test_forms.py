@@ -1,6 +1,5 @@
 """The forms' Python, driven by the requests that their script sends."""
 
-import json
 import sqlite3
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import closing
 import pytest
 
 import missmark
+from driving import Tab
 from missmark.errors import MissmarkError
 from missmark.problems.audit import right_answers
 from missmark.problems.exams import find_exam
@@ -21,32 +21,6 @@ from missmark.study.practice.record import FILE, Record
 from missmark.study.practice.sitting import Sitting
 
 MAE, MSE = (right_answers(find_exam("costs-3"))[name] for name in ("mae", "mse"))
-
-
-class Tab:
-    """Stands for the script: it knows its page, and keeps the page's HTML."""
-
-    def __init__(self, form):
-        self.form, self.page = form, None
-        self.send()
-
-    def send(self, **request):
-        self.reply = json.loads(json.dumps(self.form.respond({"page": self.page, **request})))
-        if self.reply["page"] != self.page:
-            self.page, self.html = self.reply["page"], self.reply["html"]
-        return self.reply
-
-    def type(self, age=0, **typed):
-        drafts = [{"page": self.page, "field": k, "value": v, "age": age} for k, v in typed.items()]
-        return self.send(drafts=drafts)
-
-    def press(self, action, value="", **fields):
-        blank = {"style": "costs", "code": "", "minutes": ""}
-        return self.send(action=action, value=value, fields=blank | fields)
-
-    def hand_in(self):
-        self.press("confirm")
-        return self.press("hand_in")
 
 
 @pytest.fixture
@@ -183,7 +157,7 @@ def test_the_topic_list_shows_what_is_being_drilled(kernel):
     tab.press("code", code="4.c1-7")
     tab.press("next")
     assert '<option value="4.c1" selected>' in tab.html
-    assert tab.html.count(" selected") == 1
+    assert tab.html.split("</select>")[0].count(" selected") == 1
 
 
 def test_the_forms_need_no_jupyter_or_pandas():

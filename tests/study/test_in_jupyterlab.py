@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from browser import Lab, jupyterlab, needs_chromium
 from missmark.problems.audit import right_answers
 from missmark.problems.catalogue import find, notebooks_folder
+from missmark.problems.exam_style.posing import FIELD, pose
 from missmark.problems.exams import find_exam
 from missmark.study.practice.record import FILE
 from missmark.study.workbook import copy_workbook, lab_environment, trust_lessons
@@ -163,6 +164,34 @@ def test_the_drill_by_keyboard(lab):
     for key in "Tab", "Space":
         keyboard.press(key)
     expect(drill).not_to_contain_text(f"Code {problem.code}")
+
+
+def test_exam_style_by_keyboard_and_across_a_restart(lab):
+    lab.open("practice.ipynb")
+    lab.command("notebook:run-all-cells")
+    (drill, _), keyboard, posed = forms(lab), lab.page.keyboard, pose(find("6.p1-12"))
+    drill.get_by_label("Style").focus()
+    keyboard.press("ArrowDown")
+    expect(drill).to_contain_text("Exam-style question")
+    expect(drill.get_by_label("Style").first).to_be_focused()
+    drill.get_by_label("or a code").fill(posed.problem.code)
+    keyboard.press("Enter")
+    expect(drill).to_contain_text(f"Code {posed.problem.code}")
+    screenshot(lab, "exam-style")
+    wrong = next(letter for letter in "ABCDE" if posed.judge(letter).mistake)
+    keyboard.press("Tab")
+    answer_by_keyboard(lab, [posed.prompt], {FIELD: wrong})
+    keyboard.press("Space")
+    expect(drill.get_by_text(posed.judge(wrong).mistake)).to_be_in_viewport()
+    screenshot(lab, "exam-style-wrong")
+
+    lab.restart_kernel()
+    lab.open("practice.ipynb")
+    lab.command("notebook:run-all-cells")
+    expect(drill.get_by_role("radio", name=f"{wrong}.").first).to_be_checked()
+    drill.locator(f"[data-part={posed.part}]").fill(right_answers(posed.problem)[posed.part])
+    keyboard.press("Enter")
+    expect(drill).to_contain_text("Correct")
 
 
 def test_an_exam_across_a_restart_a_reload_a_lock_and_a_second_tab(lab, folder):

@@ -6,9 +6,8 @@ import time
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 
-from missmark.cli import main
+from driving import run
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.audit import audit, right_answers
@@ -20,18 +19,12 @@ from missmark.study.practice.record import FILE, Record, current_record
 from missmark.study.practice.sitting import Sitting
 
 
-def run(*arguments, typing=()):
-    result = CliRunner().invoke(main, arguments, input="".join(f"{line}\n" for line in typing))
-    assert result.exit_code == 0, result.output
-    return " ".join(result.output.split())
-
-
 def test_every_topic_gives_questions_that_can_be_answered_in_full():
     drill = Drill(Record(None), "all", Random(1))
     for topic in topics():
         drill.go_to(topic)
         assert topic in ("review", "all", drill.problem.skill, drill.problem.id[0])
-        result = drill.check(right_answers(drill.problem))
+        result = drill.steps.check(right_answers(drill.problem))
         assert result.score == result.max_score > 0
 
 

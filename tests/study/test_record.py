@@ -63,7 +63,7 @@ def test_an_answer_after_the_solution_is_not_mastery(record):
 def test_parts_left_blank_count_against_mastery(record):
     for seed in range(3):
         drill = Drill(record, f"4.c1-{seed}")
-        drill.remember(drill.check({"sse": right_answers(drill.problem)["sse"]}))
+        drill.remember(drill.steps.check({"sse": right_answers(drill.problem)["sse"]}))
         drill.solution()
     assert pooling(record).summary == "20% over 3 questions, needs work"
 
@@ -72,10 +72,10 @@ def test_parts_left_blank_count_against_mastery(record):
 def test_a_question_is_one_review_however_often_it_is_checked(record, first, soon):
     drill, typed = Drill(record, "4.c1-1"), {}
     if first:
-        drill.remember(drill.check({"sse": first}))
+        drill.remember(drill.steps.check({"sse": first}))
     for name, right in right_answers(drill.problem).items():
         typed[name] = right
-        drill.remember(drill.check(typed))
+        drill.remember(drill.steps.check(typed))
     wait = record.due_times()["4.c1"] - time.time()
     assert (record.attempt_count(), wait < 601, wait < 4 * 86400) == (1, soon, True)
 

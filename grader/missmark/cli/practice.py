@@ -9,7 +9,8 @@ import click
 @click.argument("topic", default="review")
 @click.option("--count", type=click.IntRange(1), help="Stop after this many questions.")
 @click.option("--list", "list_topics", is_flag=True, help="List the topics.")
-def drill(topic: str, count: int | None, list_topics: bool) -> None:
+@click.option("--exam-style", is_flag=True, help="Ask one question with five options.")
+def drill(topic: str, count: int | None, list_topics: bool, exam_style: bool) -> None:
     """Practise on fresh variants.
 
     TOPIC is a lesson's number, a skill, a problem's id, a variant's code or "all". Without one,
@@ -23,7 +24,7 @@ def drill(topic: str, count: int | None, list_topics: bool) -> None:
     if list_topics:
         click.echo("\n".join(f"{name:24}{label}" for name, label in topics().items()))
     else:
-        run_drill(Drill(current_record(), topic), count)
+        run_drill(Drill(current_record(), topic, exam_style=exam_style), count)
 
 
 @click.command()
@@ -38,8 +39,8 @@ def drill(topic: str, count: int | None, list_topics: bool) -> None:
 def exam(paper: str | None, minutes: float | None, folder: Path | None) -> None:
     """Sit a timed mock exam, or print one.
 
-    PAPER is a style, "costs" or "rating", or an earlier paper's code. Without one, an unfinished
-    exam carries on.
+    PAPER is a style ("costs", "rating", "lapses", or "mixed" for multiple choice) or an earlier
+    paper's code. Without one, an unfinished exam carries on.
     """
     from missmark.study.practice import sitting
     from missmark.study.practice.printing import save_for_printing
@@ -52,7 +53,7 @@ def exam(paper: str | None, minutes: float | None, folder: Path | None) -> None:
         return
     record = current_record()
     latest = sitting.Sitting.latest(record)
-    if latest and not latest.handed_in and paper in (None, latest.exam.code):
+    if latest and not latest.handed_in and (paper or latest.code).lower() == latest.code:
         run_exam(latest)
     else:
         run_exam(sitting.Sitting.start(record, sitting.paper(paper or "costs"), minutes))

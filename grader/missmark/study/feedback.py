@@ -46,13 +46,17 @@ def panel(title: str, body: str, colour: str = GREY) -> str:
     )
 
 
-def status_word(part: PartResult) -> str:
+def status_word(part: PartResult, *, final: bool = False) -> str:
+    """`final` is for an answer that can't be tried again."""
+    if final and part.status == INCORRECT:
+        return "Incorrect"
     return "Follow-through" if part.follow_through else LOOKS[part.status][1]
 
 
-def part_html(name: str, part: PartResult) -> str:
+def part_html(name: str, part: PartResult, *, final: bool = False) -> str:
     """`name` may be empty, where the feedback stands under its own question."""
     sign, _, colour = LOOKS[part.status]
+    word = status_word(part, final=final)
     label = f"<code>{escape(name)}</code> " if name else ""
     read_as = f" Read as {math_html(part.latex)}." if part.latex else ""
     named = "".join(
@@ -62,7 +66,7 @@ def part_html(name: str, part: PartResult) -> str:
     return (
         f'<div class="{NOT_MATHS}" style="margin:.3em 0;padding-left:1.4em;text-indent:-1.4em">'
         f'<b style="color:{colour};display:inline-block;width:1.4em;text-indent:0">{sign}</b>'
-        f"{label}<b>{status_word(part)}.</b>{read_as} {message_html(part.message)}{named}</div>"
+        f"{label}<b>{word}.</b>{read_as} {message_html(part.message)}{named}</div>"
     )
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from html import escape
 
-from missmark.problems import catalogue
-from missmark.problems.exams import Exam, styles
+from missmark.problems.exams import Exam
 from missmark.study.feedback import BLUE, ORANGE, panel, part_html, prose, skill_link, text
 from missmark.study.forms.form import (
     Form,
@@ -17,10 +16,12 @@ from missmark.study.forms.form import (
     rubric_boxes,
     slot,
 )
+from missmark.study.forms.step_boxes import StepBoxes
 from missmark.study.practice.printing import printable
 from missmark.study.practice.record import Record
 from missmark.study.practice.schema import answers_page, rubric_page
-from missmark.study.practice.sitting import Sitting, minutes_allowed, paper
+from missmark.study.practice.sitting import Sitting, minutes_allowed, paper, papers, task_heading
+from missmark.study.practice.steps import IN_STEPS
 
 TICK_SECONDS = 5
 WARNINGS = {60: "one minute", 300: "five minutes"}  # by seconds left
@@ -38,6 +39,7 @@ class ExamForm(Form):
         self.code = wanted if "-" in wanted else ""
         self.sitting: Sitting | None = None
         self.choosing = self.confirming = False
+        self._steps: dict[str, dict[str, StepBoxes]] = {}  # by sitting, then question
 
     def page(self) -> str:
         if not self.sitting and not self.choosing and (latest := Sitting.latest(self.record)):
@@ -57,7 +59,10 @@ class ExamForm(Form):
             return {}
         if sitting.is_over():
             checked, written = sitting.totals()
-            return {"bar": f"<b>{checked}</b> {written}"}
+            page, said = self.record.notes(self.page()), {"bar": f"<b>{checked}</b> {written}"}
+            for boxes in self._steps_of(sitting).values():
+                said |= boxes.slots(page)
+            return said
         soon = next((words for left, words in WARNINGS.items() if sitting.seconds_left <= left), "")
         return {
             "bar": f'<b role="timer">{sitting.clock}</b>',
@@ -76,8 +81,8 @@ class ExamForm(Form):
         return super().keep(page, field, value, when)
 
     def _chooser(self) -> str:
-        papers = {id: f"{each.title} ({each.minutes} minutes)" for id, each in styles().items()}
-        choice = options(papers, self.style)
+        labels = {id: f"{each.title} ({each.minutes} minutes)" for id, each in papers().items()}
+        choice = options(labels, self.style)
         minutes = f"{self.minutes:g}" if self.minutes else ""
         earlier = "".join(f"<li>{_earlier(sitting)}</li>" for sitting in Sitting.all(self.record))
         return (
@@ -94,7 +99,7 @@ class ExamForm(Form):
 
     def _tasks(self, exam: Exam, part: Callable[[str], str]) -> str:
         tasks = (
-            f"<h4>Task {number}: {escape(task.title)}</h4>{prose(exam.introduce(task))}"
+            f"<h4>{escape(task_heading(number, task))}</h4>{prose(exam.introduce(task))}"
             + "".join(map(part, task.parts))
             for number, task in enumerate(exam.tasks, 1)
         )
@@ -130,14 +135,20 @@ class ExamForm(Form):
                 f"<fieldset disabled>{self._field(exam, name, answers.get(name, ''))}</fieldset>"
             )
             if name not in result.parts:
-                return given + rubric_boxes(exam, name)
+                return given + rubric_boxes(exam, name, blank=not answers.get(name, "").strip())
+            feedback = part_html("", result.parts[name], final=True)
+            if boxes := self._steps_of(sitting).get(name):
+                feedback += (
+                    f'<p><b>{IN_STEPS}</b></p><div data-enter="check">{boxes.html(self.id)}</div>'
+                    + row(button("Check", "check"), slot(f"{boxes.prefix}total", "status"))
+                )
             working = f"<summary>Working</summary>{prose(exam.parts[name].solution(exam))}"
-            return f"{given}{part_html('', result.parts[name])}<details>{working}</details>"
+            return f"{given}{feedback}<details>{working}</details>"
 
         lines = ""
-        for task, earned, possible in sitting.task_marks():
-            revisit = f"Revisit {skill_link(catalogue.skills()[task.skill])}." * (earned < possible)
-            lines += f"<li>{text(task.title)}: {earned} of {possible}. {revisit}</li>"
+        for line, weak in sitting.breakdown():
+            revisit = f"Revisit {'; '.join(map(skill_link, weak))}." * bool(weak)
+            lines += f"<li>{text(line)} {revisit}</li>"
         ending = (
             "Time is up, so your paper was handed in as it stood" if sitting.late else "Handed in"
         )
@@ -147,6 +158,12 @@ class ExamForm(Form):
             + row(button("Choose another paper", "choose", main=True), *PRINT_BUTTONS)
             + self._tasks(exam, part)
         )
+
+    def _steps_of(self, sitting: Sitting) -> dict[str, StepBoxes]:
+        if sitting.id not in self._steps:
+            missed = sitting.missed().items()
+            self._steps[sitting.id] = {n: StepBoxes(steps, f"{n}/") for n, steps in missed}
+        return self._steps[sitting.id]
 
     def _chosen(self, request: Request) -> Exam:
         fields = request["fields"]
@@ -176,6 +193,11 @@ class ExamForm(Form):
     def on_hand_in(self, request: Request) -> None:
         if self.sitting and self.confirming:
             self.sitting.hand_in()
+
+    def on_check(self, request: Request) -> None:
+        page = self.record.notes(self.page())
+        for boxes in self._steps_of(self.sitting).values() if self.sitting else ():
+            boxes.check(page)
 
     def on_choose(self, request: Request) -> None:
         self.sitting, self.code, self.choosing, self.confirming = None, "", True, False

@@ -105,7 +105,8 @@ class MissmarkForm extends HTMLElement {
     this.page = page;
     this.form.innerHTML = html;
     // Arrowing down a list turns the page at each step, so a list keeps the focus.
-    if (focused) this.querySelector(focused.matches("select") ? "select" : "[data-focus]")?.focus();
+    const list = `select[data-action="${focused?.dataset?.action}"]`;
+    if (focused) this.querySelector(focused.matches("select") ? list : "[data-focus]")?.focus();
   }
 
   fill(slot, html) {

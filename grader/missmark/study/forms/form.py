@@ -120,12 +120,12 @@ def row(*controls: str) -> str:
     return f'<div class="missmark-row">{"".join(controls)}</div>'
 
 
-def heading(words: str) -> str:
+def heading(words: str, *, focus: bool = True) -> str:
     """A page's title, which takes the keyboard's focus as the page opens."""
-    return f'<h3 tabindex="-1" data-focus>{escape(words)}</h3>'
+    return f'<h3 tabindex="-1"{" data-focus" * focus}>{escape(words)}</h3>'
 
 
-def rubric_boxes(problem: Problem, name: str) -> str:
+def rubric_boxes(problem: Problem, name: str, *, blank: bool = False) -> str:
     """A written part's model answer, and a box to tick for each line of its rubric."""
     part = problem.parts[name]
     boxes = "".join(
@@ -135,4 +135,7 @@ def rubric_boxes(problem: Problem, name: str) -> str:
     )
     legend = "<legend><b>Tick each point that your own answer makes.</b></legend>"
     model = panel("A model answer", prose(fill(part.working, problem)))
-    return f'{model}<div class="missmark-field"><fieldset>{legend}{boxes}</fieldset></div>'
+    if blank:
+        legend = "<legend><b>You wrote nothing, so none of these points is earned.</b></legend>"
+    ticks = f"<fieldset{' disabled' * blank}>{legend}{boxes}</fieldset>"
+    return f'{model}<div class="missmark-field">{ticks}</div>'

@@ -6,13 +6,13 @@ from random import Random
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
+from missmark.problems.exam_style.posing import asked_part
 from missmark.problems.problem import Problem
-from missmark.problems.variants import variant
-from missmark.study.practice.habits import habits, would_show
+from missmark.problems.variants import fresh
+from missmark.study.practice.habits import drillable, habits, would_show
 from missmark.study.practice.record import Record
 
 REVIEW, EVERYTHING = "review", "all"
-SEEDS = range(1000, 100_000)
 TRIES = 4  # at finding a variant in which a given mistake shows
 
 
@@ -45,19 +45,25 @@ def named_problem(topic: str) -> Problem | None:
     )
 
 
-def next_question(topic: str, record: Record, rng: Random, last: Problem | None) -> Question:
+def next_question(
+    topic: str, record: Record, rng: Random, last: Problem | None, *, exam_style: bool = False
+) -> Question:
     """Draw a question on a key of `topics`, or a variant of the problem with this id."""
     if problem := named_problem(topic):
-        return Question(variant(problem, rng.choice(SEEDS)))
+        return Question(fresh(problem, rng))
     families = [
         family
-        for family in (*catalogue.families(), *catalogue.shared())
+        for family in (*drillable(), *catalogue.shared())
         if topic in (REVIEW, EVERYTHING, family.skill, family.id.split(".")[0])
     ]
+    resting = record.resting()
+    families = [each for each in families if each.varies or each.id not in resting] or families
+    if exam_style:
+        families = [each for each in families if asked_part(each)] or families
     families = [each for each in families if not last or each.id != last.family] or families
     if topic == REVIEW:
         return _review(families, record, rng)
-    return Question(variant(rng.choice(families), rng.choice(SEEDS)))
+    return Question(fresh(rng.choice(families), rng))
 
 
 def _review(families: list[Problem], record: Record, rng: Random) -> Question:
@@ -77,7 +83,7 @@ def _review(families: list[Problem], record: Record, rng: Random) -> Question:
     else:
         family, reason = min(families, key=lambda f: due[f.id]), "Nothing is due; this is next."
     for _ in range(TRIES):
-        problem = variant(family, rng.choice(SEEDS))
+        problem = fresh(family, rng)
         if family.id not in tests:
             break
         if would_show(tests[family.id].mistake, problem):

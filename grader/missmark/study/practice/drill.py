@@ -1,54 +1,84 @@
 """A run of practice questions, apart from how they are shown."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import replace
 from random import Random
-from string import ascii_lowercase
+from typing import Any
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
-from missmark.problems.marking import mark
+from missmark.problems.exam_style.posing import pose
 from missmark.problems.problem import Problem
-from missmark.problems.results import Result
-from missmark.problems.sheet import Prompt
-from missmark.study.practice.choosing import Question, named_problem, next_question
+from missmark.problems.recall import fixed_parts
+from missmark.problems.results import CORRECT, INCORRECT, PartResult, Result
+from missmark.study.practice.choosing import REVIEW, Question, named_problem, next_question, topics
 from missmark.study.practice.record import Record
+from missmark.study.practice.steps import Steps
 
 drilled: dict[str, Problem] = {}  # the question on show, by id, whose tables `data` then gives
 
 
 class Drill:
-    question: Question
+    """In exam style a question is `posed` first, and its steps open only if that goes wrong."""
 
-    def __init__(self, record: Record, topic: str, rng: Random | None = None) -> None:
+    question: Question
+    steps: Steps
+    chosen: str | None  # the letter given to the posed question, or "" if it was given up
+
+    def __init__(
+        self, record: Record, topic: str, rng: Random | None = None, *, exam_style: bool = False
+    ) -> None:
         """`topic` may also be a variant's code, which comes first and is followed by its like."""
-        self.record, self.rng = record, rng or Random()
+        self.record, self.rng, self.exam_style = record, rng or Random(), exam_style
         self._last: Problem | None = None
         self.named: str | None = None  # the code of the variant that was asked for, if one was
         self.go_to(topic)
 
     def go_to(self, topic: str) -> None:
-        problem = named_problem(topic.strip())
-        if problem and not _asked(problem):
+        topic = re.sub(r"(?i)^code\s+|\.$", "", topic.strip())  # as copied from a question
+        problem = named_problem(topic)
+        if problem and not Steps(problem).prompts:
             raise MissmarkError(f"Problem {problem.id} is answered in its lesson, not here.")
-        self.topic = problem.id if problem else topic.strip().lower()
-        if problem and (problem.seed is not None or not problem.varies):
+        self.topic = problem.id if problem else topic.lower()
+        if problem and problem.seed is not None:
             self.named = problem.code
             self._ask(Question(problem))
-        else:
-            self._ask(next_question(self.topic, self.record, self.rng, self._last))
+            return
+        self._ask(
+            next_question(self.topic, self.record, self.rng, self._last, exam_style=self.exam_style)
+        )
+        # A part whose key can't change would test only recall, so it waits until it is due.
+        if self.problem.family in self.record.resting():
+            fewer = Steps(self.problem, fixed_parts(self.problem))
+            self.steps = fewer if fewer.prompts else self.steps
 
     def advance(self) -> None:
-        self.go_to(self.topic)
+        """Ask another on the topic. A problem that has no variants gives way to its skill."""
+        problem = self.problem
+        spent = self.topic == problem.id and not problem.varies
+        self.go_to(
+            (problem.skill if problem.skill in topics() else REVIEW) if spent else self.topic
+        )
 
-    def resume(self, topic: str, code: str, hints_shown: int) -> None:
+    @property
+    def place(self) -> dict[str, Any]:
+        """What `resume` needs."""
+        state = {"hints": self.hints_shown, "chosen": self.chosen, "left_out": self.steps.left_out}
+        return {"topic": self.topic, "code": self.problem.code} | state
+
+    def resume(self, place: Mapping[str, Any]) -> None:
         """Go back to a question that was left."""
-        named_problem(topic)  # which refuses a topic that has gone
-        self._ask(Question(catalogue.find(code), "You left off here."))
-        self.topic, self.hints_shown = topic, hints_shown
+        named_problem(place["topic"])  # which refuses a topic that has gone
+        self._ask(Question(catalogue.find(place["code"]), "You left off here."))
+        self.topic, self.hints_shown = place["topic"], place["hints"]
+        self.chosen = place.get("chosen")
+        self.steps = Steps(self.problem, place.get("left_out", ()))
 
     def _ask(self, question: Question) -> None:
         self.question, self._last, self.hints_shown = question, question.problem, 0
+        self.posed = pose(self.problem) if self.exam_style else None
+        self.chosen = None
+        self.steps = Steps(self.problem)
         drilled.clear()
         drilled[self.problem.id] = self.problem
 
@@ -57,19 +87,31 @@ class Drill:
         return self.question.problem
 
     @property
-    def prompts(self) -> list[Prompt]:
-        return _asked(self.problem)
+    def about(self) -> str:
+        in_steps = self.exam_style and not self.posed
+        note = "It has no exam-style form, so it is asked in steps." * in_steps
+        return " ".join(filter(None, [f"Code {self.problem.code}.", self.question.reason, note]))
 
     @property
-    def labels(self) -> dict[str, str]:
-        """What the screen calls each part."""
-        lettered = zip(self.prompts, ascii_lowercase, strict=False)
-        return {prompt.name: f"({letter})" for prompt, letter in lettered}
+    def title(self) -> str:
+        """An exam gives none, since it would hint at the method."""
+        return "Exam-style question" if self.posed and self.chosen is None else self.problem.title
 
-    def check(self, typed: Mapping[str, str]) -> Result:
-        given = {name: text for name, text in typed.items() if text.strip()}
-        result = mark(self.problem, given, labels=self.labels)
-        return replace(result, parts={each.name: result.parts[each.name] for each in self.prompts})
+    def choose(self, typed: str, *, final: bool = False) -> PartResult:
+        """Answer the posed question. Only the first letter counts, or a blank that is `final`."""
+        assert self.posed
+        outcome = self.posed.judge(typed if self.chosen is None else self.chosen)
+        if self.chosen is None and (final or outcome.status in (CORRECT, INCORRECT)):
+            self.chosen = outcome.given
+            self.record.attempt_once(self.posed, outcome, hinted=self.hints_shown > 0)
+        return outcome
+
+    @property
+    def in_steps(self) -> bool:
+        """Whether the steps are open."""
+        if not (posed := self.posed):
+            return True
+        return posed.has_steps and posed.judge(self.chosen or "").status == INCORRECT
 
     def remember(self, result: Result) -> None:
         self.record.attempt(self.problem, result.parts, hinted=self.hints_shown > 0)
@@ -81,15 +123,10 @@ class Drill:
 
     def solution(self) -> str:
         """Give up on what is unanswered, and give the working as Markdown."""
-        problem, labels = self.problem, self.labels
-        self.record.attempt(problem, self.check({}).parts, final=True)
-        self.record.saw_solution(problem)
-        return "\n\n".join(
-            f"**{labels[name]}** {step}" if name in labels else step
-            for name, part in problem.parts.items()
-            if part.typed and (step := part.solution(problem))
-        )
-
-
-def _asked(problem: Problem) -> list[Prompt]:
-    return [prompt for prompt in problem.sheet.prompts if prompt.marks and prompt.typed]
+        if posed := self.posed:
+            self.choose("", final=True)
+            stepped = f"{self.steps.solution()}\n\n{posed.conclusion}"
+            return stepped if self.in_steps else posed.solution()
+        self.record.attempt(self.problem, self.steps.check({}).parts, final=True)
+        self.record.saw_solution(self.problem)
+        return self.steps.solution()

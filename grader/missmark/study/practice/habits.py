@@ -18,6 +18,13 @@ class Habit:
     families: frozenset[str]  # whose variants test it
 
 
+@cache
+def drillable() -> list[Problem]:
+    """The bank's families of variants, and its derivations, which have only the one."""
+    bank = (p for lesson in catalogue.lessons().values() for p in lesson.problems + lesson.drills)
+    return [p for p in bank if p in catalogue.families() or catalogue.kind_of(p.id) == "d"]
+
+
 def habits(record: Record) -> list[Habit]:
     """The recurring mistakes that are not yet cured, commonest first."""
     recent, found = record.recent_questions(), []
@@ -32,7 +39,7 @@ def habits(record: Record) -> list[Habit]:
 
 def _testing(mistake: str, made_in: set[str]) -> frozenset[str]:
     """A slip that no problem names, such as rounding, is tested where it was made or could be."""
-    drilled = {family.id: family for family in catalogue.families()}
+    drilled = {family.id: family for family in drillable()}
     rounded = (id for id, family in drilled.items() if _asks_for_places(family))
     return frozenset(_naming().get(mistake) or made_in & drilled.keys() or rounded)
 
@@ -45,7 +52,7 @@ def _asks_for_places(family: Problem) -> bool:
 def _naming() -> dict[str, set[str]]:
     """The families in which each mistake is named."""
     found = defaultdict(set)
-    for family in catalogue.families():
+    for family in drillable():
         for part in family.parts.values():
             for name in filter(None, [*part.mistakes, *(each.mistake for each in part.options)]):
                 found[name].add(family.id)

@@ -8,7 +8,7 @@ from missmark.problems import catalogue
 from missmark.problems.catalogue import Mistake, Skill
 from missmark.problems.markup import message_html
 from missmark.study.feedback import BLUE, ORANGE, QUIET, panel, skill_link, text
-from missmark.study.practice.habits import habits
+from missmark.study.practice.habits import drillable, habits
 from missmark.study.practice.record import Record
 
 WINDOW = 12  # questions
@@ -56,9 +56,7 @@ class Progress:
             (catalogue.mistake(habit.mistake), habit.questions) for habit in habits(record)[:5]
         ]
         due = record.due_times()
-        self.due = sum(
-            due.get(each.id, float("inf")) < time.time() for each in catalogue.families()
-        )
+        self.due = sum(due.get(each.id, float("inf")) < time.time() for each in drillable())
         attempts = record.attempt_count()
         self.title = f"Your progress, after {attempts:,} attempt{'s' * (attempts != 1)}"
         self.news = record.news()

@@ -13,9 +13,12 @@ from missmark.study.practice.mastery import Progress
 from missmark.study.practice.record import current_record
 
 
-def drill(topic: str | int = REVIEW) -> None:
-    """Practise on fresh variants. `topic` is a lesson, a skill, a problem's id or a code."""
-    show_form(DrillForm(Drill(current_record(), str(topic))))
+def drill(topic: str | int = REVIEW, *, exam_style: bool | None = None) -> None:
+    """Practise on fresh variants. `topic` is a lesson, a skill, a problem's id or a code.
+
+    `exam_style` asks one question with five options. Left out, it is as the form was last set.
+    """
+    show_form(DrillForm(Drill(current_record(), str(topic)), exam_style))
     gc.collect()  # loading the bank makes a full pass due: better now than between questions
 
 

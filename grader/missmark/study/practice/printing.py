@@ -5,6 +5,7 @@ from pathlib import Path
 
 from missmark.problems.exams import Exam
 from missmark.problems.markup import to_html
+from missmark.study.practice.sitting import task_heading
 
 STYLE = """
 body { font: 11.5pt/1.45 Georgia, serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }
@@ -35,7 +36,7 @@ def printable(exam: Exam, *, key: bool) -> str:
         body.append(to_html(exam.sheet.statement))
     for number, task in enumerate(exam.tasks, 1):
         worth = _marks(sum(exam.parts[name].marks for name in task.parts))
-        body.append(f"<h2>Task {number}: {escape(task.title)} <small>({worth})</small></h2>")
+        body.append(f"<h2>{escape(task_heading(number, task))} <small>({worth})</small></h2>")
         if not key:
             body.append(to_html(exam.introduce(task)))
         body += [(_answer if key else _question)(exam, name) for name in task.parts]

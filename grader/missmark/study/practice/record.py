@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from missmark.problems import catalogue
+from missmark.problems.exam_style.posing import Posed
 from missmark.problems.problem import Problem
 from missmark.problems.results import CORRECT, INCORRECT, PartResult
 from missmark.study.practice.schema import write_notes
@@ -113,6 +114,11 @@ class Record(Store):
         if tried or (final and worth):
             self.write(change)
 
+    def attempt_once(self, posed: Posed, outcome: PartResult, *, hinted: bool = False) -> None:
+        """Log an exam-style answer. It is the question's only try: its options have been seen."""
+        self.attempt(posed.problem, {posed.part: outcome}, hinted=hinted, final=True)
+        self.saw_solution(posed.problem)
+
     def saw_solution(self, problem: Problem) -> None:
         """Stop later answers to this question from counting."""
         insert = "INSERT OR IGNORE INTO solutions_seen VALUES (?)"
@@ -121,6 +127,10 @@ class Record(Store):
     def due_times(self) -> dict[str, float]:
         """By family, as Unix times."""
         return dict(self.read("SELECT family, due FROM cards"))
+
+    def resting(self) -> set[str]:
+        """The families that have been answered, and are not yet due again."""
+        return {family for family, due in self.due_times().items() if due > time.time()}
 
     def attempt_count(self) -> int:
         return sum(count for (count,) in self.read("SELECT count(DISTINCT code) FROM attempts"))

@@ -1,6 +1,7 @@
 """One sitting of a mock exam. It lives in the record, so every kernel sees the same one."""
 
 import math
+import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ from random import Random
 from typing import Any
 
 from missmark.errors import MissmarkError
+from missmark.problems import catalogue
+from missmark.problems.catalogue import Skill
 from missmark.problems.exact import from_json, to_json
-from missmark.problems.exams import Exam, Task, find_exam, styles
+from missmark.problems.exam_style.mixed import MixedPaper
+from missmark.problems.exams import Exam, Task, styles
 from missmark.problems.marking import mark
-from missmark.problems.results import UNREADABLE, PartResult, Result
-from missmark.problems.variants import variant
-from missmark.study.practice.choosing import SEEDS
+from missmark.problems.results import INCORRECT, UNREADABLE, PartResult, Result
+from missmark.problems.variants import SEEDS, fresh, variant
 from missmark.study.practice.record import Record
 from missmark.study.practice.schema import (
     HANDED_IN,
@@ -23,6 +26,7 @@ from missmark.study.practice.schema import (
     answers_page,
     rubric_page,
 )
+from missmark.study.practice.steps import Steps
 
 MOST_MINUTES = 1440
 
@@ -58,7 +62,7 @@ class Sitting:
     @cached_property
     def exam(self) -> Exam:
         style, seed = self.code.rsplit("-", 1)
-        return type(styles()[style])(from_json(self.givens), int(seed))
+        return type(papers()[style])(from_json(self.givens), int(seed))
 
     @property
     def seconds_left(self) -> float:
@@ -116,18 +120,27 @@ class Sitting:
             if self.handed_in or (late and self.record.trouble):
                 return
             self.record.note(HANDED_IN, {self.id: {"answers": answers, "late": late}})
-            by_skill: dict[str, dict[str, PartResult]] = defaultdict(dict)
-            result = self.result
-            for task in self.exam.tasks:
-                by_skill[task.skill] |= _marked_in(task, result)
-            for skill, parts in by_skill.items():
-                # A paper that was opened and never begun says nothing of the student.
-                self.record.attempt(self.exam, parts, skill=skill, final=result.attempted)
+            # A paper that was opened and never begun says nothing of the student.
+            if (result := self.result).attempted:
+                self._log(result)
             self.record.saw_solution(self.exam)
+
+    def _log(self, result: Result) -> None:
+        if isinstance(self.exam, MixedPaper):
+            for name, posed in self.exam.questions.items():
+                self.record.attempt_once(posed, result.parts[name])
+            return
+        by_skill: dict[str, dict[str, PartResult]] = defaultdict(dict)
+        for task in self.exam.tasks:
+            by_skill[task.skill] |= _marked_in(task, result)
+        for skill, parts in by_skill.items():
+            self.record.attempt(self.exam, parts, skill=skill, final=True)
 
     @property
     def result(self) -> Result:
         exam = self.exam
+        if isinstance(exam, MixedPaper):
+            return exam.marked(self.answers)
         checked = {prompt.name for prompt in exam.sheet.checked}
         given = {
             name: text for name, text in self.answers.items() if name in checked and text.strip()
@@ -138,15 +151,29 @@ class Sitting:
         ticks = {f"{part}/{line}": TICKED * met for line, met in enumerate(lines_met)}
         self.record.note(rubric_page(self.id), ticks)
 
-    def task_marks(self) -> list[tuple[Task, int, int]]:
-        """Marks earned and possible, for each task that has checked parts."""
-        result = self.result
-        found = [(task, _marked_in(task, result).values()) for task in self.exam.tasks]
-        return [
-            (task, sum(part.marks for part in parts), sum(part.max_marks for part in parts))
-            for task, parts in found
-            if parts
-        ]
+    def missed(self) -> dict[str, Steps]:
+        """The stepped version of each exam-style question that was answered wrongly."""
+        questions = self.exam.questions if isinstance(self.exam, MixedPaper) else {}
+        return {
+            name: Steps(posed.problem)
+            for name, posed in questions.items()
+            if posed.has_steps and posed.judge(self.answers.get(name, "")).status == INCORRECT
+        }
+
+    def breakdown(self) -> list[tuple[str, list[Skill]]]:
+        """The marks for each task, or else for each lesson, with the skills that lost any."""
+        result, skills = self.result, catalogue.skills()
+        groups: dict[str, list[tuple[Skill, PartResult]]] = defaultdict(list)
+        for task in sorted(self.exam.tasks, key=lambda t: 0 if t.title else skills[t.skill].lesson):
+            for part in _marked_in(task, result).values():
+                skill = skills[task.skill]
+                groups[task.title or f"Lesson {skill.lesson}"].append((skill, part))
+        lines = []
+        for title, parts in groups.items():
+            earned, possible = sum(p.marks for _, p in parts), sum(p.max_marks for _, p in parts)
+            weak = dict.fromkeys(skill for skill, part in parts if part.marks < part.max_marks)
+            lines.append((f"{title}: {earned} of {possible}.", list(weak)))
+        return lines
 
     def totals(self) -> list[str]:
         """Checked and self-marked parts, which are never added together."""
@@ -154,7 +181,7 @@ class Sitting:
         met = sum(map(bool, self.record.notes(rubric_page(self.id)).values()))
         return [
             f"Checked parts: {result.score} of {result.max_score} marks.",
-            f"Written parts, marked by you: {met} of {possible} marks.",
+            f"Written parts, marked by you: {met} of {possible} marks." * bool(possible),
         ]
 
 
@@ -177,7 +204,23 @@ def minutes_allowed(given: object) -> float | None:
     return minutes
 
 
+def papers() -> dict[str, Exam]:
+    """One paper of each style."""
+    return styles() | {MixedPaper.id: MixedPaper()}
+
+
 def paper(style_or_code: str) -> Exam:
     """The paper with this code, or a fresh one in this style."""
-    style = styles().get(style_or_code.strip().lower())
-    return variant(style, Random().choice(SEEDS)) if style else find_exam(style_or_code)
+    named = re.fullmatch(r"([a-z]+)(?:-(\d{1,20}))?", style_or_code.strip().lower())
+    if not named or not (style := papers().get(named[1])):
+        raise MissmarkError(
+            f"There is no paper {style_or_code!r}. Give {', '.join(papers())}, or a code like "
+            "costs-5071."
+        )
+    if isinstance(style, MixedPaper):
+        return MixedPaper.numbered(int(named[2] or Random().choice(SEEDS)))
+    return variant(style, int(named[2])) if named[2] else fresh(style, Random())
+
+
+def task_heading(number: int, task: Task) -> str:
+    return f"Task {number}: {task.title}" if task.title else f"Question {number}"

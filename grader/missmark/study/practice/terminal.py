@@ -1,6 +1,8 @@
 """The drill and the mock exam in a terminal."""
 
 import itertools
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rich.console import Console
@@ -8,19 +10,24 @@ from rich.markdown import Markdown
 
 from missmark.problems import catalogue
 from missmark.problems.markup import for_terminal
-from missmark.problems.results import CORRECT, UNREADABLE, PartResult
+from missmark.problems.results import CORRECT, INCORRECT, UNREADABLE, PartResult
 from missmark.problems.sheet import Prompt
 from missmark.problems.solution import rubric
 from missmark.problems.text import fill
 from missmark.study.feedback import status_word
 from missmark.study.practice.drill import Drill
-from missmark.study.practice.sitting import Sitting
+from missmark.study.practice.sitting import Sitting, task_heading
+from missmark.study.practice.steps import IN_STEPS
 
 console = Console(markup=False, highlight=False, emoji=False)
 
 
 class Quit(Exception):
     pass
+
+
+class _MoveOn(Exception):
+    """Leave this question for the next."""
 
 
 def _show(markdown: str) -> None:
@@ -41,12 +48,12 @@ def _agrees(question: str) -> bool:
     return _input(f"{question} [y/N] ").lower().startswith("y")
 
 
-def _tell(part: PartResult) -> None:
+def _tell(part: PartResult, *, final: bool = False) -> None:
     skills = {catalogue.mistake(name).skill for name in part.mistakes}
     see = "".join(f" See “{each.title}” in lesson {each.lesson}." for each in skills if each)
     named = "".join(f" [{name}]" for name in part.mistakes)
     style = "bold blue" if part.status == CORRECT else "bold yellow"
-    console.print(f"{status_word(part)}.", style=style, end=" ")
+    console.print(f"{status_word(part, final=final)}.", style=style, end=" ")
     console.print(f"{part.message}{named}{see}")
 
 
@@ -64,23 +71,48 @@ def run_drill(drill: Drill, count: int | None) -> None:
 
 
 def _drill_question(drill: Drill) -> None:
-    problem, typed = drill.problem, dict[str, str]()
-    console.rule(problem.title)
-    console.print(f"Code {problem.code}. {drill.question.reason}\n", style="dim")
-    _show(problem.sheet.statement)
-    for prompt in drill.prompts:
-        console.print()
-        _show(f"**{drill.labels[prompt.name]}** {prompt.markdown()}")
-        while line := _input():
-            if line.lower() == "skip":
-                return
-            if line.lower() == "solution":
-                _show(drill.solution())
-                return
-            if line.lower() == "hint":
-                _show("".join(drill.hints()[-1:]) or "This problem has no hints.")
-                continue
-            result = drill.check(typed | {prompt.name: line})
+    console.rule(drill.title)
+    console.print(f"{drill.about}\n", style="dim")
+    _show(drill.problem.sheet.statement)
+    with suppress(_MoveOn):
+        if drill.posed:
+            _choose(drill, drill.posed.prompt)
+        if drill.in_steps:
+            _work_through(drill)
+
+
+def _answers(drill: Drill, question: str) -> Iterator[str]:
+    """Ask, and give each line typed that is no command, until one is empty."""
+    console.print()
+    _show(question)
+    while line := _input():
+        if line.lower() == "solution":
+            _show(drill.solution())
+        if line.lower() in ("skip", "solution"):
+            raise _MoveOn
+        if line.lower() == "hint":
+            _show("".join(drill.hints()[-1:]) or "This problem has no hints.")
+        else:
+            yield line
+
+
+def _choose(drill: Drill, prompt: Prompt) -> None:
+    for line in _answers(drill, prompt.markdown()):
+        outcome = drill.choose(line)
+        _tell(outcome, final=True)
+        if drill.in_steps:
+            console.print(f"\n{IN_STEPS}", style="bold")
+        elif outcome.status == INCORRECT:
+            _show(drill.solution())
+        if drill.chosen:
+            return
+
+
+def _work_through(drill: Drill) -> None:
+    typed: dict[str, str] = {}
+    for prompt in drill.steps.prompts:
+        for line in _answers(drill, f"**{drill.steps.labels[prompt.name]}** {prompt.markdown()}"):
+            result = drill.steps.check(typed | {prompt.name: line})
             outcome = result.parts[prompt.name]
             _tell(outcome)
             if outcome.status != UNREADABLE:
@@ -88,7 +120,7 @@ def _drill_question(drill: Drill) -> None:
                 drill.remember(result)
             if outcome.status == CORRECT:
                 break
-    result = drill.check(typed)
+    result = drill.steps.check(typed)
     console.print(f"\n{result.score} of {result.max_score} marks.", style="bold")
     if result.score < result.max_score and _agrees("See the solution?"):
         _show(drill.solution())
@@ -111,20 +143,25 @@ def _sit(sitting: Sitting) -> None:
     _show(f"# {exam.title}\n\n{exam.rules()}\n\n{exam.sheet.statement}")
     console.print("\nEnter alone leaves a part as it is. You can go back before you hand in.")
     for number, task in enumerate(exam.tasks, 1):
-        _show(f"## Task {number}: {task.title}\n\n{exam.introduce(task)}")
+        _show(f"## {task_heading(number, task)}\n\n{exam.introduce(task)}")
         for name in task.parts:
             if sitting.is_over():
                 return
             _answer(sitting, exam.prompts[name])
-    names = {exam.label(name).strip("()").replace("(", ""): name for name in exam.parts}
+    names = {_bare(exam.label(name)): name for name in exam.parts}
     while not sitting.is_over():
         for name, why in sitting.outstanding().items():
             console.print(f"{exam.label(name)} {why}")
-        typed = _input("\nType a part to change, such as 1a, or `done` to hand in: ").lower()
+        first = next(iter(names))
+        typed = _bare(_input(f"\nType a part to change, such as {first}, or `done` to hand in: "))
         if typed == "done":
             sitting.hand_in()
         elif typed in names:
             _answer(sitting, exam.prompts[names[typed]])
+
+
+def _bare(label: str) -> str:
+    return re.sub(r"\W", "", label.lower())
 
 
 def _answer(sitting: Sitting, prompt: Prompt) -> None:
@@ -137,18 +174,19 @@ def _answer(sitting: Sitting, prompt: Prompt) -> None:
 
 
 def _go_over(sitting: Sitting) -> None:
-    exam = sitting.exam
+    exam, missed = sitting.exam, sitting.missed()
     console.rule("Time is up" if sitting.late else "Your marks")
     for name, outcome in sitting.result.parts.items():
         console.print(f"{exam.label(name)} {outcome.given}", end="  ")
-        _tell(outcome)
+        _tell(outcome, final=True)
         if outcome.status != CORRECT:
+            if name in missed:
+                console.print(f"To work it in steps: missmark drill {missed[name].problem.code}")
             _show(exam.parts[name].solution(exam))
             console.print()
-    for task, earned, possible in sitting.task_marks():
-        skill = catalogue.skills()[task.skill]
-        see = f" Revisit “{skill.title}” in lesson {skill.lesson}." if earned < possible else ""
-        console.print(f"{task.title}: {earned} of {possible}.{see}")
+    for line, weak in sitting.breakdown():
+        see = "".join(f" Revisit “{skill.title}” in lesson {skill.lesson}." for skill in weak)
+        console.print(line + see)
     console.print(sitting.totals()[0], style="bold")
     for prompt in exam.sheet.written:
         part = exam.parts[prompt.name]

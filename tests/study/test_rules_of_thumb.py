@@ -1,0 +1,92 @@
+"""Guessing at exam-style questions from the five values alone, over the whole bank."""
+
+import math
+from collections import defaultdict
+from statistics import mean, median
+
+import pytest
+
+from missmark.problems import catalogue
+from missmark.problems.exam_style.posing import asked_part, pose
+from missmark.problems.variants import variant
+
+CHANCE, MOST_GAIN = 0.2, 0.08
+SEEDS = range(12)
+
+
+def number(text):
+    return float(text.replace("−", "-").replace(",", "").rstrip("%"))
+
+
+def gaps(value, values):
+    return sorted(abs(value - other) for other in values)[1:]
+
+
+def ratios(value, values):
+    logs = [math.log(abs(each) or 1e-9) for each in (value, *values)]
+    return gaps(logs[0], logs[1:])
+
+
+def relatives(value, values):
+    """How many others are its double, half, negative, square, root, reciprocal or complement."""
+    kin = [2 * value, value / 2, -value, value**2, abs(value) ** 0.5, 1 / (value or 1), 1 - value]
+    others = [other for other in values if other != value]
+    return sum(any(math.isclose(other, each, rel_tol=0.01) for each in kin) for other in others)
+
+
+def places(value):
+    return len(f"{value:.8f}".split(".")[1].rstrip("0"))
+
+
+def figures(value):
+    return len(f"{abs(value):.8f}".replace(".", "").strip("0"))
+
+
+MEASURES = {
+    "value": lambda v, vs: v,
+    "size": lambda v, vs: abs(v),
+    "distance from the mean": lambda v, vs: abs(v - mean(vs)),
+    "distance from the median": lambda v, vs: abs(v - median(vs)),
+    "distance from the midrange": lambda v, vs: abs(2 * v - min(vs) - max(vs)),
+    "gap to the nearest": lambda v, vs: gaps(v, vs)[0],
+    "gaps to the nearest two": lambda v, vs: sum(gaps(v, vs)[:2]),
+    "ratio to the nearest": lambda v, vs: ratios(v, vs)[0],
+    "ratios to all": lambda v, vs: sum(ratios(v, vs)),
+    "nearest, then central": lambda v, vs: (gaps(v, vs)[0], abs(v - median(vs))),
+    "central once outliers go": lambda v, vs: abs(
+        v - mean([each for each in vs if ratios(each, vs)[0] < 1] or vs)
+    ),
+    "decimal places": lambda v, vs: places(v),
+    "significant figures": lambda v, vs: figures(v),
+    "round, then central": lambda v, vs: (figures(v), abs(v - median(vs))),
+    "relatives": relatives,
+}
+
+
+def success(questions):
+    """For each rule, "take the k-th by this measure", its share right. A tie is guessed."""
+    won = defaultdict(float)
+    for values, key in questions:
+        for name, measure in MEASURES.items():
+            scores = [measure(value, values) for value in values]
+            below, tied = sum(each < scores[key] for each in scores), scores.count(scores[key])
+            for place in range(below, below + tied):
+                won[name, place + 1] += 1 / tied / len(questions)
+    return won
+
+
+def bank_questions(seeds):
+    families = [f for f in catalogue.families() if (part := asked_part(f)) and part.numeric]
+    posed = filter(None, (pose(variant(family, seed)) for family in families for seed in seeds))
+    return [([number(o.text) for o in each.offers], "ABCDE".index(each.key)) for each in posed]
+
+
+def test_no_rule_of_thumb_beats_chance_by_more_than_eight_points():
+    questions = bank_questions(SEEDS)
+    assert len(questions) > 900
+    assert all(values == sorted(set(values)) for values, _ in questions)  # so position is rank
+    assert {rule: won for rule, won in success(questions).items() if won > CHANCE + MOST_GAIN} == {}
+
+
+def test_the_rules_would_catch_a_key_that_is_flanked_by_its_mistakes():
+    assert success([([-4.0, 2.5, 4.0, 4.7, 16.0], 2)])["value", 3] == pytest.approx(1)

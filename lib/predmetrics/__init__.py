@@ -4,19 +4,9 @@ An error is observed minus predicted. Lists of ints, Fractions, Decimals or SymP
 exact SymPy results; floats and numeric arrays give floats. Bad input raises ValueError.
 """
 
-from .averages import (
-    bias,
-    brier_score,
-    decompose,
-    errors,
-    mae,
-    medae,
-    median,
-    mse,
-    rmse,
-    weighted_mean,
-)
-from .classification import auc, confusion, log_loss, roc_curve
+# ruff: noqa: F401
+from .averages import bias, decompose, errors, mae, medae, median, mse, rmse, weighted_mean
+from .classification import auc, brier_score, confusion, log_loss, roc_curve
 from .cross_validation import FitWarning, cross_validate_poisson
 from .folds import assign_folds, fold_sizes, pooled_loss
 from .groups import by_group, error_shares, mix_change, pooled_mae, pooled_mse, pooled_rmse
@@ -25,43 +15,4 @@ from .ranking import binned_rates, double_lift_table, gini, lift_table, lorenz_c
 from .reporting import report
 from .tails import error_quantile, exceedance, max_error, quantile_rank
 
-__all__ = [
-    "FitWarning",
-    "assign_folds",
-    "auc",
-    "bias",
-    "binned_rates",
-    "brier_score",
-    "by_group",
-    "confusion",
-    "cross_validate_poisson",
-    "decompose",
-    "double_lift_table",
-    "error_quantile",
-    "error_shares",
-    "errors",
-    "exceedance",
-    "fold_sizes",
-    "gini",
-    "lift_table",
-    "log_loss",
-    "lorenz_curve",
-    "mae",
-    "max_error",
-    "medae",
-    "median",
-    "mix_change",
-    "mse",
-    "out_of_fold_counts",
-    "poisson_deviance",
-    "poisson_rate",
-    "pooled_loss",
-    "pooled_mae",
-    "pooled_mse",
-    "pooled_rmse",
-    "quantile_rank",
-    "report",
-    "rmse",
-    "roc_curve",
-    "weighted_mean",
-]
+__all__ = [name for name, value in globals().items() if callable(value)]

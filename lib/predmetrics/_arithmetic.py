@@ -1,18 +1,16 @@
 """The few operations in which exact and float arithmetic differ."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from ._deferred import sympy
+
 Array: TypeAlias = np.ndarray
 Values: TypeAlias = Any  # a list, tuple, NumPy array or pandas Series
 Number: TypeAlias = Any  # a SymPy value for exact input, otherwise a float
-
-BLOCK = 2**15
 
 
 def is_exact(column: Array) -> bool:
@@ -27,11 +25,8 @@ def divide(top: Any, bottom: Any) -> Any:
 
 def total(values: Array) -> Any:
     """The sum. SymPy terms are added all at once: one by one takes time that grows as n²."""
-    if not is_exact(values) or set(map(type, values)) <= {int, Fraction}:
-        return values.sum()
-    import sympy
-
-    return sympy.Add(*values)
+    is_sympy = is_exact(values) and not set(map(type, values)) <= {int, Fraction}
+    return sympy.Add(*values) if is_sympy else values.sum()
 
 
 def mean(values: Array, weights: Array | None = None) -> Any:
@@ -40,46 +35,24 @@ def mean(values: Array, weights: Array | None = None) -> Any:
     return divide(total(values * weights), total(weights))
 
 
-def mean_loss(loss: Callable[[Array, Array], Array], y: Array, p: Array, w: Array | None) -> Number:
-    """Σw·loss(y, p) / Σw, summed in blocks that fit the processor's cache."""
-    summed, kind = 0, object if is_exact(y) else float
-    for start in range(0, len(y), BLOCK):
-        rows = slice(start, start + BLOCK)
-        losses = loss(y[rows].astype(kind, copy=False), p[rows].astype(kind, copy=False))
-        summed += total(losses if w is None else w[rows] * losses)
-    return result(divide(summed, len(y) if w is None else w.sum(dtype=kind)))
-
-
-def totals(codes: Array, values: Array, size: int) -> Array:
-    """The sum of the values that have each code, 0 to size - 1."""
-    if not is_exact(values):
-        return np.bincount(codes, values, size)
-    sums = np.zeros(size, dtype=object)
+def totals(codes: Array, values: Array) -> Array:
+    """The sum of the values that have each code, from 0 up."""
+    sums = np.zeros(codes.max() + 1, dtype=values.dtype)
     np.add.at(sums, codes, values)
     return sums
 
 
-def root(value: Number) -> Number:
-    if isinstance(value, float):
-        return math.sqrt(value)
-    import sympy
+def area(across: Values, up: Values) -> Any:
+    """The area under the straight lines that join these points."""
+    return total(np.diff(across) * np.add(up[:-1], up[1:])) / 2
 
-    return sympy.sqrt(value)
+
+def root(value: Number) -> Number:
+    return math.sqrt(value) if isinstance(value, float) else sympy.sqrt(value)
 
 
 def log(values: Array) -> Array:
-    if not is_exact(values):
-        return np.log(values)
-    import sympy
-
-    return np.frompyfunc(cache(sympy.log), 1, 1)(values)
-
-
-def surely(compare: np.ufunc, column: Array, bound: int) -> Array:
-    """Where a comparison is known to hold. It is not known for most symbols."""
-    if not is_exact(column):
-        return compare(column, bound)
-    return np.equal(compare(column, bound, dtype=object), True)
+    return np.frompyfunc(sympy.log, 1, 1)(values) if is_exact(values) else np.log(values)
 
 
 def rounding(values: Values) -> float:
@@ -92,34 +65,27 @@ def rounding(values: Values) -> float:
     return float(np.finfo(coarsest).eps) / 2
 
 
-def require_comparable(*columns: Array) -> None:
-    for column in filter(is_exact, columns):
-        for value in column:
-            if getattr(value, "free_symbols", None):
-                raise ValueError(f"this measure orders its values, so it cannot take {value}")
+def blur(column: Array, given: Values) -> Array | int:
+    """How far each value may lie from the decimal that was meant, as `given` stored it."""
+    return 0 if is_exact(column) else rounding(given) * abs(column)
 
 
-def result(value: Any) -> Number:
-    """A computed number as callers get it: a Python float, or a SymPy value."""
+def comparable(column: Array) -> Array:
+    """The column itself, provided that it holds no symbol and so can be put in order."""
+    for value in column if is_exact(column) else ():
+        if getattr(value, "free_symbols", None):
+            raise ValueError(f"this measure orders its values, so it cannot take {value}")
+    return column
+
+
+def result(value: Any) -> Any:
+    """A computed value as callers get it: a float or SymPy value, or an array or list of them."""
+    if isinstance(value, np.ndarray):
+        return list(map(result, value)) if is_exact(value) else value
     if isinstance(value, float):
         if not math.isfinite(value):
             raise ValueError("the values are too large for floats: rescale them")
         return float(value)
-    import sympy
-
     if type(value) in (int, Fraction):
         return sympy.Rational(value.numerator, value.denominator)
-    if value.free_symbols or all(map(_is_expanded, sympy.Add.make_args(value))):
-        return value
-    return sympy.expand(value, log=False)
-
-
-def _is_expanded(term: Any) -> bool:
-    """A number, or a multiple of a number's logarithm. Finding this out is far quicker."""
-    rest = term.as_coeff_Mul()[1]
-    return bool(rest.is_Rational or (rest.is_Function and rest.args[0].is_Rational))
-
-
-def results(values: Array) -> Values:
-    """Computed numbers as callers get them: a float array, or a list of SymPy values."""
-    return [result(value) for value in values] if is_exact(values) else values
+    return value if value.free_symbols else sympy.expand(value, log=False)

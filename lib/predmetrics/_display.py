@@ -4,6 +4,7 @@ import base64
 import io
 import numbers
 import textwrap
+from dataclasses import dataclass
 from html import escape
 from typing import Any, NamedTuple
 
@@ -20,23 +21,33 @@ class Section(NamedTuple):
     plot: Any = None  # a function that returns a matplotlib Figure
 
 
-class Displayed:
-    """A result that shows itself as its sections."""
+@dataclass(frozen=True, repr=False, eq=False)
+class Report:
+    """Shows its sections as tables and plots in a notebook, and as text elsewhere."""
 
-    def sections(self) -> list[Section]:
-        raise NotImplementedError
+    _sections: list[Section]
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        """Every table in full and unrounded, by its heading."""
+        return {s.title: s.table for s in self._sections if s.table is not None}
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """Every plot as a matplotlib Figure, by its heading."""
+        return {s.title: s.plot() for s in self._sections if s.plot}
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(_text, self.sections()))
+        return "\n\n".join(map(_text, self._sections))
 
     def _repr_html_(self) -> str:
         # The classes stop MathJax from reading a pair of dollar signs as a formula.
-        body = "".join(map(_html, self.sections()))
+        body = "".join(map(_html, self._sections))
         return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em">{body}</div>'
 
 
 def number(value: Any) -> str:
-    """At least four significant figures, with no exponent at everyday sizes."""
+    """Writes a number to four significant figures or more, with no exponent at everyday sizes."""
     if isinstance(value, numbers.Integral):
         return f"{value:,}"
     if value is None or np.isnan(value):
@@ -52,37 +63,32 @@ def percent(share: float) -> str:
     return f"{100 * share:.2g}%" if 0 < share < 0.01 else f"{share:.1%}"
 
 
-def _cells(table: Any) -> tuple[Any, list[str]]:
-    def column(values: Any) -> Any:
-        style = percent if str(values.name).endswith(("share", "rate")) else number
-        return values.map(lambda value: value if isinstance(value, str) else style(value))
-
-    shown = (
-        table.head(MAX_ROWS)
-        .apply(column)
-        .rename(columns=lambda name: HEADINGS.get(name, name.replace("_", " ")))
-    )
-    shown = shown.rename(index=str).rename_axis(index=None, columns=table.index.name)
+def _shown(section: Section) -> tuple[Any, list[str]]:
+    """The first rows of the section's table, as text, and its notes."""
+    if (table := section.table) is None:
+        return None, section.notes
+    style = {name: percent if name.endswith(("share", "rate")) else number for name in table}
+    shown = table.head(MAX_ROWS).apply(lambda c: c.map(style[c.name])).rename(index=str)
+    shown.columns = [HEADINGS.get(name, name.replace("_", " ")) for name in table]
     more = len(table) - len(shown)
-    return shown, [f"{more:,} more rows are in the table but not shown."] if more else []
+    notes = [f"{more:,} more rows are in the table but not shown."] * bool(more) + section.notes
+    return shown.rename_axis(index=None, columns=table.index.name), notes
 
 
 def _text(section: Section) -> str:
-    lines, notes = [section.title, "-" * len(section.title)], section.notes
-    if section.table is not None:
-        cells, more = _cells(section.table)
-        lines, notes = [*lines, cells.to_string()], more + notes
-    bullets = [
-        textwrap.fill(note, 100, initial_indent="* ", subsequent_indent="  ") for note in notes
-    ]
-    return "\n".join(lines + bullets)
+    table, notes = _shown(section)
+    lines = [section.title, "-" * len(section.title)]
+    if table is not None:
+        lines.append(table.to_string())
+    lines += [textwrap.fill(f"* {note}", 100, subsequent_indent="  ") for note in notes]
+    return "\n".join(lines)
 
 
 def _html(section: Section) -> str:
-    parts, notes = [f"<h4>{escape(section.title)}</h4>"], section.notes
-    if section.table is not None:
-        cells, more = _cells(section.table)
-        parts, notes = [*parts, cells.to_html(border=0, classes="table")], more + notes
+    table, notes = _shown(section)
+    parts = [f"<h4>{escape(section.title)}</h4>"]
+    if table is not None:
+        parts.append(table.to_html(border=0, classes="table"))
     if notes:
         parts.append("<ul>" + "".join(f"<li>{escape(note)}</li>" for note in notes) + "</ul>")
     if section.plot:

@@ -6,7 +6,7 @@ holding int, Fraction or SymPy values), so a formula written on arrays serves bo
 
 import array
 import numbers
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -14,81 +14,32 @@ from typing import Any
 
 import numpy as np
 
-from ._arithmetic import Array, Values, is_exact, surely
+from ._arithmetic import Array, Values, is_exact
+
+# An argument's name means the same in every function.
+_WEIGHTS = {"sample_weight", "weights"}
+_OPTIONAL = {*_WEIGHTS, "exposure"}
+_PREDICTIONS = {"y_pred", "y_pred_a", "y_pred_b", "key"}
 
 
-def read(**inputs: Values) -> list[Array]:
+def read(**inputs: Values) -> list[Any]:
     """Matched columns of finite numbers: exact if all are exact, and otherwise all floats."""
-    return list(read_predictions(inputs, {}).values())
-
-
-def read_predictions(
-    inputs: dict[str, Values], predictions: dict[str, Values], *, widen: bool = True
-) -> dict[str, Array]:
-    """As `read`, by name. Each of `predictions` may also be one number, which serves every row.
-
-    Without `widen`, integer and float32 arrays are left for `mean_loss` to convert block by block.
-    """
-    constants = {name: value for name, value in predictions.items() if _is_single(value)}
-    varying = {name: v for name, v in (inputs | predictions).items() if name not in constants}
-    columns = {name: _column(name, values) for name, values in varying.items()}
-    require_matched(**varying)
-    n = len(next(iter(columns.values())))
-    for name, value in constants.items():
-        columns[name] = _column(name, value[None] if isinstance(value, np.ndarray) else [value])
+    given = {name: v for name, v in inputs.items() if v is not None or name not in _OPTIONAL}
+    single = {name: [given[name]] for name in given if _serves_every_row(name, given[name])}
+    columns = {name: read_column(name, values) for name, values in (given | single).items()}
+    require_matched(**given)
     if not all(map(is_exact, columns.values())):
-        columns = {name: as_floats(name, column, widen) for name, column in columns.items()}
-    return columns | {name: np.broadcast_to(columns[name], n) for name in constants}
+        columns = {name: as_floats(name, column) for name, column in columns.items()}
+    for name in _WEIGHTS.intersection(columns):
+        require_weights(name, columns[name])
+    n = len(next(iter(columns.values())))
+    columns |= {name: np.broadcast_to(columns[name], n) for name in single}
+    return [columns.get(name) for name in inputs]
 
 
-def read_pairs(
-    y_true: Values, y_pred: Values, sample_weight: Values | None = None, *, widen: bool = True
-) -> list[Any]:
+def read_pairs(y_true: Values, y_pred: Values, sample_weight: Values | None = None) -> list[Any]:
     """Observed values, predictions and weights (None for equal weights)."""
-    weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-    columns = read_predictions({"y_true": y_true, **weights}, {"y_pred": y_pred}, widen=widen)
-    if weights:
-        require_weights("sample_weight", columns["sample_weight"])
-    return [columns["y_true"], columns["y_pred"], columns.get("sample_weight")]
-
-
-def read_weighted(weights: Values | None, **values: Values) -> list[Array]:
-    """One column of values, followed by its weights if there are any."""
-    if weights is None:
-        return read(**values)
-    column, w = read(**values, weights=weights)
-    require_weights("weights", w)
-    return [column, w]
-
-
-def read_constant(name: str, value: Any, *, beside: Array) -> tuple[Array, Array]:
-    """`beside`, and one number as an array of length 1: both exact, or both floats."""
-    (constant,) = read(**{name: [value]})
-    if is_exact(beside) and is_exact(constant):
-        return beside, constant
-    return as_floats("the errors", beside), as_floats(name, constant)
-
-
-def select(data: Any, name: Hashable) -> Values:
-    """The column of a DataFrame that has this name."""
-    if not isinstance(name, Hashable):
-        raise ValueError(f"expected the name of a column, not a {type(name).__name__}")
-    found = list(data.columns).count(name)
-    if found != 1:
-        names = ", ".join(map(repr, data.columns[:30]))
-        raise ValueError(f"{found or 'no'} columns are named {name!r}; the data has {names}")
-    return data[name]
-
-
-def select_numbers(data: Any, name: Hashable) -> Array:
-    return as_floats(f"column {name!r}", _column(f"column {name!r}", select(data, name)))
-
-
-def read_names(names: Any) -> list[Any]:
-    """None, one column name or several, as a list."""
-    if isinstance(names, Iterable) and not isinstance(names, str):
-        return list(names)
-    return [] if names is None else [names]
+    return read(y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
 
 
 def read_whole(name: str, value: Any, *, least: int) -> int:
@@ -97,19 +48,18 @@ def read_whole(name: str, value: Any, *, least: int) -> int:
     return int(value)
 
 
-def as_floats(name: str, column: Array, widen: bool = True) -> Array:
+def as_floats(name: str, column: Array) -> Array:
     try:
-        floats = column.astype(float, copy=False) if widen or is_exact(column) else column
+        floats = column.astype(float, copy=False)
     except (TypeError, OverflowError) as error:
         raise ValueError(f"{name} cannot be mixed with floats: {error}") from None
-    if not (finite := np.isfinite(floats)).all():
-        refuse(name, ~finite, "has a missing (NaN) or infinite value")
+    refuse(name, ~np.isfinite(floats), "has a missing (NaN) or infinite value")
     return floats
 
 
 def require_matched(**inputs: Values) -> None:
-    """Rows pair up by position, so lengths must agree, and so must any pandas indexes."""
-    given = {name: values for name, values in inputs.items() if values is not None}
+    """Refuses unequal lengths and unequal pandas indexes, since rows pair up by position."""
+    given = {name: values for name, values in inputs.items() if _is_column(values)}
     if len({len(values) for values in given.values()}) > 1:
         lengths = ", ".join(f"{name} has {len(values)}" for name, values in given.items())
         raise ValueError(f"unequal lengths: {lengths}")
@@ -126,14 +76,17 @@ def require_nonnegative(name: str, column: Array) -> None:
     refuse(name, surely(np.less, column, 0), "has a negative value")
 
 
-def require_positive(name: str, column: Array) -> None:
-    refuse(name, surely(np.less_equal, column, 0), "has a zero or negative value")
-
-
 def require_weights(name: str, weights: Array) -> None:
     require_nonnegative(name, weights)
-    if weights[0] == 0 and (weights == 0).all():
+    if (weights == 0).all():
         raise ValueError(f"{name} is all zero: a weighted mean needs a positive total weight")
+
+
+def require_column(name: str, values: Values) -> None:
+    if not _is_column(values):
+        raise ValueError(f"{name} must be a list, array or Series, not {type(values).__name__}")
+    if len(values) == 0:
+        raise ValueError(f"{name} is empty")
 
 
 def refuse(name: str, faulty: Array, fault: str) -> None:
@@ -142,23 +95,31 @@ def refuse(name: str, faulty: Array, fault: str) -> None:
         raise ValueError(f"{name} {fault}{where if len(faulty) > 1 else ''}")
 
 
-def _is_single(value: Any) -> bool:
-    return not hasattr(value, "__iter__") or getattr(value, "ndim", 1) == 0
+def is_missing(value: Any) -> bool:
+    return value is None or (value != value) is not False and (value != value) is not np.False_
 
 
-def require_column(name: str, values: Values) -> None:
-    unordered = isinstance(values, str | bytes | Mapping | Set)
-    if unordered or not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0:
-        raise ValueError(f"{name} must be a list, array or Series, not {type(values).__name__}")
-    if len(values) == 0:
-        raise ValueError(f"{name} is empty")
+def surely(compare: np.ufunc, column: Array, bound: int) -> Array:
+    """Where a comparison is known to hold. It is not known for most symbols."""
+    if not is_exact(column):
+        return compare(column, bound)
+    return np.equal(compare(column, bound, dtype=object), True)
 
 
-def _column(name: str, values: Values) -> Array:
-    if type(values) not in (list, tuple) or not values:
-        require_column(name, values)
+def _is_column(values: Any) -> bool:
+    is_ordered = hasattr(values, "__len__") and not isinstance(values, str | bytes | Mapping | Set)
+    return is_ordered and getattr(values, "ndim", 1) > 0
+
+
+def _serves_every_row(name: str, value: Any) -> bool:
+    is_number = not hasattr(value, "__iter__") or getattr(value, "ndim", 1) == 0
+    return name == "threshold" or (name in _PREDICTIONS and is_number)
+
+
+def read_column(name: str, values: Values) -> Array:
+    require_column(name, values)
     if hasattr(values, "__array__"):
-        if hasattr(values, "filled"):
+        if isinstance(values, np.ma.MaskedArray):
             refuse(name, np.ma.getmaskarray(values), "has a missing (masked) value")
         values = np.asarray(values)
         if values.size != len(values):
@@ -174,12 +135,10 @@ def _column(name: str, values: Values) -> Array:
     if isinstance(next(iter(values)), float):
         with suppress(TypeError, OverflowError):  # the slow path below names the culprit
             return np.frombuffer(array.array("d", values))
-    kinds = set(map(type, values))
-    if not kinds <= {int, Fraction, float, np.float64}:
+    if not set(map(type, values)) <= {int, Fraction, float}:
         values = [_number(name, position, value) for position, value in enumerate(values)]
-        kinds = set(map(type, values))
     column = np.fromiter(values, object, len(values))
-    return column if kinds.isdisjoint({float, np.float64}) else as_floats(name, column)
+    return as_floats(name, column) if float in set(map(type, values)) else column
 
 
 def _number(name: str, position: int, value: Any) -> Any:
@@ -189,7 +148,8 @@ def _number(name: str, position: int, value: Any) -> Any:
         return int(value)
     if isinstance(value, Fraction) or (isinstance(value, Decimal) and value.is_finite()):
         return Fraction(value)
-    if isinstance(value, float | np.floating) or getattr(value, "is_Float", False):
+    is_bare_array = isinstance(value, np.ndarray) and value.ndim == 0
+    if isinstance(value, float | np.floating) or is_bare_array or getattr(value, "is_Float", False):
         return float(value)
     is_sympy = hasattr(value, "free_symbols") and hasattr(value, "as_coeff_Mul")
     if is_sympy and (value.free_symbols or value.is_real):
@@ -198,7 +158,3 @@ def _number(name: str, position: int, value: Any) -> Any:
         raise ValueError(f"{name} must be one-dimensional, but holds a {type(value).__name__}")
     fault = "a missing value" if is_missing(value) else "something that is not a real number"
     raise ValueError(f"{name} has {fault} at position {position}: {value!r}")
-
-
-def is_missing(value: Any) -> bool:
-    return value is None or (value != value) is not False and (value != value) is not np.False_

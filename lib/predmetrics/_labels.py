@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from ._arithmetic import Array, Values
+from ._deferred import pd
 from ._inputs import is_missing, refuse, require_column
 
 
@@ -14,19 +15,22 @@ def read_labels(name: str, labels: Values) -> tuple[Array, list]:
     if getattr(labels, "ndim", 1) > 1:
         raise ValueError(f"{name} must be one-dimensional, not of shape {labels.shape}")
     try:
-        codes, found = _code_array(labels) if hasattr(labels, "dtype") else _code_list(labels)
+        codes, found = _factorize(labels)
     except TypeError as error:
         raise ValueError(f"{name} holds something that cannot be a label: {error}") from None
     refuse(name, codes < 0, "has a missing label")
-    codes = codes.astype(np.intp, copy=False)
-    used = np.zeros(len(found), dtype=bool)
-    used[codes] = True
-    if used.all():
-        return codes, found
-    return (np.cumsum(used) - 1)[codes], [found[i] for i in np.flatnonzero(used)]
+    return codes, found
 
 
-def _code_list(labels: Values) -> tuple[Array, list]:
+def _factorize(labels: Values) -> tuple[Array, list]:
+    if hasattr(getattr(labels, "dtype", None), "categories"):  # coded already, which saves hashing
+        codes, found = pd.Categorical(labels).codes.astype(np.intp), labels.dtype.categories
+        if codes.min() == 0 and np.bincount(codes, minlength=len(found)).all():
+            return codes, found.tolist()
+    if hasattr(labels, "__array__"):
+        is_pandas = hasattr(labels, "factorize")
+        codes, found = pd.factorize(labels if is_pandas else np.asarray(labels), sort=True)
+        return codes, found.tolist()
     found = [label for label in dict.fromkeys(labels) if not is_missing(label)]
     with suppress(TypeError):
         found = sorted(found)
@@ -34,23 +38,8 @@ def _code_list(labels: Values) -> tuple[Array, list]:
     return np.array([code_of.get(label, -1) for label in labels]), found
 
 
-def _code_array(labels: Values) -> tuple[Array, list]:
-    """Categories and small whole numbers are codes already, which saves hashing every row."""
-    import pandas as pd
-
-    if isinstance(labels.dtype, pd.CategoricalDtype):
-        categorical = pd.Categorical(labels)
-        return categorical.codes, categorical.categories.tolist()
-    if isinstance(labels.dtype, np.dtype) and labels.dtype.kind == "i":
-        codes = np.asarray(labels)
-        if codes.min() >= 0 and (top := int(codes.max())) < 10_000:
-            return codes, list(range(top + 1))
-    codes, found = pd.factorize(labels, sort=True)
-    return codes, found.tolist()
-
-
 def read_times(name: str, times: Values) -> tuple[Array, list]:
-    """As `read_labels`, but text is refused: "10/1/2020" sorts before "9/1/2020"."""
+    """Each row's time as a code, in time order. Text is refused: "10/1" sorts before "9/1"."""
     codes, distinct = read_labels(name, times)
     ordered = getattr(getattr(times, "dtype", None), "ordered", False)
     if not ordered and (any(isinstance(t, str) for t in distinct) or distinct != sorted(distinct)):

@@ -8,19 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._arithmetic import (
-    Array,
-    Number,
-    Values,
-    mean,
-    mean_loss,
-    require_comparable,
-    result,
-    results,
-    root,
-    surely,
-)
-from ._inputs import read, read_pairs, read_weighted, refuse
+from ._arithmetic import Number, Values, comparable, divide, mean, result, root
+from ._inputs import read, read_pairs
 
 
 def errors(y_true: Values, y_pred: Values) -> Values:
@@ -30,7 +19,7 @@ def errors(y_true: Values, y_pred: Values) -> Values:
     [2, -1]
     """
     y, p, _ = read_pairs(y_true, y_pred)
-    return results(y - p)
+    return result(y - p)
 
 
 def weighted_mean(values: Values, weights: Values | None = None) -> Number:
@@ -39,7 +28,8 @@ def weighted_mean(values: Values, weights: Values | None = None) -> Number:
     >>> weighted_mean([2, 5], [3, 1])
     11/4
     """
-    return result(mean(*read_weighted(weights, values=values)))
+    x, w = read(values=values, weights=weights)
+    return result(mean(x, w))
 
 
 def median(values: Values) -> Number:
@@ -48,16 +38,10 @@ def median(values: Values) -> Number:
     >>> median([9, 1, 4, 3])
     7/2
     """
-    (column,) = read(values=values)
-    return _middle(column.copy())
-
-
-def _middle(scratch: Array) -> Number:
-    require_comparable(scratch)
-    half = len(scratch) // 2
-    scratch.partition(half)
-    middle = [scratch[half]] if len(scratch) % 2 else [scratch[:half].max(), scratch[half]]
-    return result(mean(np.array(middle, dtype=scratch.dtype)))
+    (x,) = read(values=values)
+    half = len(x) // 2
+    split = np.partition(comparable(x), half)  # as good as sorted, and quicker
+    return result(divide(split[: len(x) - half].max() + split[half], 2))
 
 
 def bias(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) -> Number:
@@ -66,7 +50,8 @@ def bias(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None)
     >>> bias([10, 12], [8, 13])
     1/2
     """
-    return mean_loss(lambda y, p: y - p, *read_pairs(y_true, y_pred, sample_weight, widen=False))
+    y, p, w = read_pairs(y_true, y_pred, sample_weight)
+    return result(mean(y - p, w))
 
 
 def mse(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) -> Number:
@@ -75,9 +60,8 @@ def mse(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) 
     >>> mse([2, -1, 3, -2], 0)
     9/2
     """
-    return mean_loss(
-        lambda y, p: (y - p) ** 2, *read_pairs(y_true, y_pred, sample_weight, widen=False)
-    )
+    y, p, w = read_pairs(y_true, y_pred, sample_weight)
+    return result(mean((y - p) ** 2, w))
 
 
 def rmse(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) -> Number:
@@ -97,9 +81,8 @@ def mae(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) 
     >>> mae([2, -1, 3, -2], 0)
     2
     """
-    return mean_loss(
-        lambda y, p: abs(y - p), *read_pairs(y_true, y_pred, sample_weight, widen=False)
-    )
+    y, p, w = read_pairs(y_true, y_pred, sample_weight)
+    return result(mean(abs(y - p), w))
 
 
 def medae(y_true: Values, y_pred: Values) -> Number:
@@ -109,7 +92,7 @@ def medae(y_true: Values, y_pred: Values) -> Number:
     2
     """
     y, p, _ = read_pairs(y_true, y_pred)
-    return _middle(abs(y - p))
+    return median(abs(y - p))
 
 
 class Decomposition(NamedTuple):
@@ -130,16 +113,3 @@ def decompose(
     e = y - p
     m = mean(e, w)
     return Decomposition(result(m), result(mean((e - m) ** 2, w)), result(mean(e**2, w)))
-
-
-def brier_score(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) -> Number:
-    """The MSE of probabilities p against outcomes y that are 0 or 1.
-
-    >>> brier_score([1, 0], [0.75, 0.5])
-    0.15625
-    """
-    y, p, w = read_pairs(y_true, y_pred, sample_weight)
-    refuse("y_true", (y != 0) & (y != 1), "has an outcome other than 0 or 1")
-    outside = surely(np.less, p, 0) | surely(np.greater, p, 1)
-    refuse("y_pred", outside, "has a probability outside 0 to 1")
-    return mse(y, p, sample_weight=w)

@@ -4,19 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._arithmetic import (
-    Array,
-    Number,
-    Values,
-    divide,
-    log,
-    mean,
-    require_comparable,
-    result,
-    results,
-    surely,
-)
-from ._inputs import read_constant, read_pairs, refuse
+from ._arithmetic import Array, Number, Values, area, blur, comparable, divide, log, mean, result
+from ._inputs import read, read_pairs, refuse, surely
 
 
 class Confusion(NamedTuple):
@@ -32,10 +21,9 @@ def confusion(y_true: Values, y_pred: Values, *, threshold: Number) -> Confusion
     >>> confusion([1, 1, 0, 0], [0.9, 0.5, 0.5, 0.1], threshold=0.5)
     Confusion(true_positives=2, false_negatives=0, false_positives=1, true_negatives=1)
     """
-    positive, p = _read(y_true, y_pred)
-    p, cut = read_constant("threshold", threshold, beside=p)
-    require_comparable(p, cut)
-    flagged = p >= cut
+    y, p, c = read(y_true=y_true, y_pred=y_pred, threshold=threshold)
+    _require_outcomes(y)
+    positive, flagged = y == 1, comparable(c - p) <= blur(p, y_pred) + blur(c, threshold)
     cells = positive & flagged, positive & ~flagged, ~positive & flagged, ~positive & ~flagged
     return Confusion(*(int(cell.sum()) for cell in cells))
 
@@ -53,7 +41,17 @@ def roc_curve(y_true: Values, y_pred: Values) -> RocCurve:
     >>> roc_curve([1, 1, 0, 0], [9, 5, 5, 1])
     RocCurve(false_positive_rate=[0, 0, 1/2, 1], true_positive_rate=[0, 1/2, 1, 1])
     """
-    return RocCurve(*map(results, _roc(y_true, y_pred)))
+    y, p, _ = read_pairs(y_true, y_pred)
+    _require_outcomes(y)
+    if (y == y[0]).all():
+        raise ValueError("y_true has only one kind of outcome, so there is nothing to tell apart")
+    thresholds = np.unique(comparable(p))[::-1]
+
+    def share_flagged(scores: Array) -> Values:
+        flagged = len(scores) - np.searchsorted(np.sort(scores), thresholds)
+        return result(divide(np.insert(flagged, 0, 0).astype(p.dtype), len(scores)))
+
+    return RocCurve(share_flagged(p[y == 0]), share_flagged(p[y == 1]))
 
 
 def auc(y_true: Values, y_pred: Values) -> Number:
@@ -62,8 +60,17 @@ def auc(y_true: Values, y_pred: Values) -> Number:
     >>> auc([1, 1, 0, 0], [9, 5, 5, 1])
     7/8
     """
-    across, up = _roc(y_true, y_pred)
-    return result((np.diff(across) * (up[:-1] + up[1:])).sum() / 2)
+    return result(area(*roc_curve(y_true, y_pred)))
+
+
+def brier_score(y_true: Values, y_pred: Values, *, sample_weight: Values | None = None) -> Number:
+    """The MSE of probabilities p against outcomes y that are 0 or 1.
+
+    >>> brier_score([1, 0], [0.75, 0.5])
+    0.15625
+    """
+    y, p, w = _read_probabilities(y_true, y_pred, sample_weight)
+    return result(mean((y - p) ** 2, w))
 
 
 def log_loss(y_true: Values, y_pred: Values) -> Number:
@@ -72,30 +79,19 @@ def log_loss(y_true: Values, y_pred: Values) -> Number:
     >>> log_loss([1, 0], [0.5, 0.75])
     1.0397207708399179
     """
-    positive, p = _read(y_true, y_pred)
-    outside = surely(np.less, p, 0) | surely(np.greater, p, 1)
-    refuse("y_pred", outside, "has a probability outside 0 to 1")
-    chance = np.where(positive, p, 1 - p)
+    y, p, _ = _read_probabilities(y_true, y_pred, None)
+    chance = np.where(y == 1, p, 1 - p)
     refuse("y_pred", chance == 0, "has an infinite loss: it rules out what happened")
     return result(mean(-log(chance)))
 
 
-def _read(y_true: Values, y_pred: Values) -> tuple[Array, Array]:
-    """Which rows are positive, and the scores."""
-    y, p, _ = read_pairs(y_true, y_pred)
+def _require_outcomes(y: Array) -> None:
     refuse("y_true", (y != 0) & (y != 1), "has an outcome other than 0 or 1")
-    return y == 1, p
 
 
-def _roc(y_true: Values, y_pred: Values) -> list[Array]:
-    positive, p = _read(y_true, y_pred)
-    require_comparable(p)
-    if positive.all() or not positive.any():
-        raise ValueError("y_true has only one kind of outcome, so there is nothing to tell apart")
-    thresholds = np.unique(p)[::-1]
-
-    def share_flagged(scores: Array) -> Array:
-        flagged = len(scores) - np.searchsorted(np.sort(scores), thresholds)
-        return divide(np.insert(flagged, 0, 0).astype(p.dtype), len(scores))
-
-    return [share_flagged(p[~positive]), share_flagged(p[positive])]
+def _read_probabilities(y_true: Values, y_pred: Values, sample_weight: Values | None) -> list:
+    y, p, w = read_pairs(y_true, y_pred, sample_weight)
+    _require_outcomes(y)
+    outside = surely(np.less, p, 0) | surely(np.greater, p, 1)
+    refuse("y_pred", outside, "has a probability outside 0 to 1")
+    return [y, p, w]

@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 
 from ._arithmetic import Array, Number, Values, mean, result
-from ._inputs import read_weighted, read_whole
+from ._inputs import read, read_whole
 from ._labels import read_labels, read_times
 
 
@@ -51,15 +51,11 @@ def assign_folds(
 
 def _deal(rows: Array, k: int, generator: np.random.Generator) -> Array:
     shuffled = generator.permutation(len(rows))
-    order = shuffled[np.argsort(-rows[shuffled], kind="stable")]
-    emptiest = [(0, fold) for fold in range(1, k + 1)]
-    dealt = []
-    for size in rows[order].tolist():
+    folds, emptiest = np.empty_like(rows), [(0, fold) for fold in range(1, k + 1)]
+    for group in shuffled[np.argsort(-rows[shuffled], kind="stable")].tolist():
         filled, fold = emptiest[0]
-        heapq.heapreplace(emptiest, (filled + size, fold))
-        dealt.append(fold)
-    folds = np.empty(len(rows), dtype=int)
-    folds[order] = dealt
+        heapq.heapreplace(emptiest, (filled + rows.item(group), fold))
+        folds[group] = fold
     return folds
 
 
@@ -80,4 +76,5 @@ def pooled_loss(losses: Values, weights: Values | None = None) -> Number:
     >>> pooled_loss([1, 4], [3, 1])
     7/4
     """
-    return result(mean(*read_weighted(weights, losses=losses)))
+    loss, w = read(losses=losses, weights=weights)
+    return result(mean(loss, w))

@@ -3,22 +3,14 @@
 Group g has n_g cases and the share w_g = n_g / n. Shares or total weights may stand for counts.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ._arithmetic import Array, Number, Values, divide, mean, result, results, root, totals
-from ._inputs import (
-    read,
-    read_pairs,
-    require_matched,
-    require_nonnegative,
-    require_weights,
-)
+from ._arithmetic import Array, Number, Values, divide, mean, result, root, totals
+from ._deferred import pd
+from ._inputs import read, read_pairs, require_matched, require_nonnegative, require_weights
 from ._labels import read_labels
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def _read_scores(name: str, scores: Values, counts: Values) -> tuple[Array, Array]:
@@ -34,7 +26,8 @@ def pooled_mse(counts: Values, mses: Values) -> Number:
     >>> pooled_mse([80, 20], [4, 36])
     52/5
     """
-    return result(mean(*_read_scores("mses", mses, counts)))
+    scores, n = _read_scores("mses", mses, counts)
+    return result(mean(scores, n))
 
 
 def pooled_rmse(counts: Values, rmses: Values) -> Number:
@@ -53,7 +46,8 @@ def pooled_mae(counts: Values, maes: Values) -> Number:
     >>> pooled_mae([50, 50], [1, 7])
     4
     """
-    return result(mean(*_read_scores("maes", maes, counts)))
+    scores, n = _read_scores("maes", maes, counts)
+    return result(mean(scores, n))
 
 
 def error_shares(counts: Values, mses: Values) -> Values:
@@ -66,7 +60,7 @@ def error_shares(counts: Values, mses: Values) -> Values:
     squared = n * scores
     if (squared == 0).all():
         raise ValueError("every error is zero, so there is no squared error to share out")
-    return results(divide(squared, squared.sum()))
+    return result(divide(squared, squared.sum()))
 
 
 class MixChange(NamedTuple):
@@ -112,29 +106,26 @@ def by_group(
     a      2        2/3    2        1   2   5  sqrt(5)        5/13
     b      1        1/3   -4        0   4  16        4        8/13
     """
-    import pandas as pd
-
     y, p, w = read_pairs(y_true, y_pred, sample_weight)
     codes, labels = read_labels("groups", groups)
-    paired = y_pred if np.ndim(y_pred) else None
-    require_matched(y_true=y_true, y_pred=paired, groups=groups, sample_weight=sample_weight)
+    require_matched(y_true=y_true, y_pred=y_pred, groups=groups, sample_weight=sample_weight)
     n = np.bincount(codes)
-    weight = n.astype(y.dtype) if w is None else totals(codes, w, len(n))
+    weight = n.astype(y.dtype) if w is None else totals(codes, w)
     if (weight == 0).any():
         raise ValueError(f"the weights of group {labels[(weight == 0).argmax()]!r} are all zero")
 
     def means(values: Array) -> Array:
-        return divide(totals(codes, values if w is None else w * values, len(n)), weight)
+        return divide(totals(codes, values if w is None else w * values), weight)
 
     e = y - p
     biases, mses = means(e), means(e**2)
     columns = {
         "n": n,
-        "case_share": results(divide(weight, weight.sum())),
-        "bias": results(biases),
-        "variance": results(means((e - biases[codes]) ** 2)),
-        "mae": results(means(abs(e))),
-        "mse": results(mses),
+        "case_share": result(divide(weight, weight.sum())),
+        "bias": result(biases),
+        "variance": result(means((e - biases[codes]) ** 2)),
+        "mae": result(means(abs(e))),
+        "mse": result(mses),
         "rmse": [root(result(value)) for value in mses],
         "error_share": np.nan if (mses == 0).all() else error_shares(weight, mses),
     }

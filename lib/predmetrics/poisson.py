@@ -1,23 +1,31 @@
 """Claim counts y with exposure x: y ~ Poisson(μ), where μ = x × rate."""
 
+import warnings
+
 import numpy as np
 
-from ._arithmetic import Array, Number, Values, divide, log, mean_loss, result, results, totals
-from ._inputs import (
-    read,
-    read_pairs,
-    require_matched,
-    require_nonnegative,
-    require_positive,
-)
+from ._arithmetic import Array, Number, Values, divide, log, mean, result, total, totals
+from ._inputs import read, read_pairs, refuse, require_matched, require_nonnegative, require_weights
 from ._labels import read_labels
 
+_NO_ESTIMATE = (
+    "the likelihood rises as the rate falls to the boundary at 0, so there is no finite estimate "
+    "of the log rate"
+)
 
-def _read_counts(counts: Values, exposures: Values) -> tuple[Array, Array]:
-    y, x = read(counts=counts, exposures=exposures)
-    require_nonnegative("counts", y)
-    require_positive("exposures", x)
-    return y, x
+
+def exposed_rows(y: Array, x: Array, y_name: str, x_name: str) -> Values:
+    """An index of the rows with exposure x > 0. A warning counts those with neither x nor y."""
+    require_nonnegative(y_name, y)
+    require_nonnegative(x_name, x)
+    if not (empty := x == 0).any():
+        return slice(None)
+    refuse(x_name, empty & (y != 0), f"has a zero where {y_name} is above 0")
+    if empty.all():
+        raise ValueError(f"{x_name} has a zero in every row")
+    counted = f"{empty.sum():,} of {len(x):,} rows are left out"
+    warnings.warn(f"{counted}: {x_name} and {y_name} are both 0 there", stacklevel=3)
+    return ~empty
 
 
 def poisson_rate(counts: Values, exposures: Values) -> Number:
@@ -26,17 +34,11 @@ def poisson_rate(counts: Values, exposures: Values) -> Number:
     >>> poisson_rate([1, 0, 2, 1], [2, 1, 2, 1])
     2/3
     """
-    y, x = _read_counts(counts, exposures)
-    return result(_rate(y.sum(), x.sum(), "the data"))
-
-
-def _rate(count: Number, exposure: Number, where: str) -> Number:
-    if count == 0:
-        raise ValueError(
-            f"all-zero counts in {where}: the likelihood rises as the rate falls to the "
-            "boundary at 0, so there is no finite estimate of the log rate"
-        )
-    return divide(count, exposure)
+    y, x = read(counts=counts, exposures=exposures)
+    rows = exposed_rows(y, x, "counts", "exposures")
+    if total(y) == 0:
+        raise ValueError(f"all-zero counts in the data: {_NO_ESTIMATE}")
+    return result(divide(total(y[rows]), total(x[rows])))
 
 
 def out_of_fold_counts(
@@ -47,25 +49,27 @@ def out_of_fold_counts(
     >>> out_of_fold_counts([0, 1, 1, 0, 2, 1], [1, 1, 2, 1, 2, 1], [1, 1, 2, 2, 3, 3])
     [2/3, 2/3, 8/5, 4/5, 4/5, 2/5]
     """
-    y, x = _read_counts(counts, exposures)
+    y, x = read(counts=counts, exposures=exposures)
     fold, fold_names = read_labels("folds", folds)
     level, level_names = read_labels("levels", [0] * len(y) if levels is None else levels)
     require_matched(counts=counts, exposures=exposures, folds=folds, levels=levels)
     if len(fold_names) < 2:
         raise ValueError("cross-validation needs at least 2 folds, but there is 1")
-    rates = np.empty_like(x)
-    for f, fold_name in enumerate(fold_names):
-        train, held_out = fold != f, np.flatnonzero(fold == f)
-        count, exposure = (totals(level[train], v[train], len(level_names)) for v in (y, x))
-        rate = np.empty_like(count)
-        for g in set(level[held_out].tolist()):
-            where = f"the training rows for fold {fold_name!r}"
-            if exposure[g] == 0:
-                raise ValueError(f"unseen level: {level_names[g]!r} is absent from {where}")
-            at_level = "" if levels is None else f"level {level_names[g]!r} of "
-            rate[g] = _rate(count[g], exposure[g], at_level + where)
-        rates[held_out] = rate[level[held_out]]
-    return results(x * rates)
+    rows = exposed_rows(y, x, "counts", "exposures")
+    _, own = np.unique(fold * len(level_names) + level, return_inverse=True)
+    # A row trains on its level's total, less the part of that total which is in its own fold.
+    count, exposure = (totals(level, v)[level] - totals(own, v)[own] for v in (y, x))
+    if (failed := np.flatnonzero((count == 0) & (x != 0))).size:
+        row = failed[fold[failed].argmin()]
+        name = level_names[level[row]]
+        where = f"the training rows for fold {fold_names[fold[row]]!r}"
+        if exposure[row] == 0:
+            raise ValueError(f"unseen level: {name!r} is absent from {where}")
+        where = where if levels is None else f"level {name!r} of {where}"
+        raise ValueError(f"all-zero counts in {where}: {_NO_ESTIMATE}")
+    expected = np.zeros_like(x)
+    expected[rows] = x[rows] * divide(count[rows], exposure[rows])
+    return result(expected)
 
 
 def poisson_deviance(
@@ -73,20 +77,21 @@ def poisson_deviance(
 ) -> Number:
     """The mean (not the total) deviance: Σwd / Σw, with d = 2[y log(y/μ) - (y - μ)].
 
-    When y = 0, y log(y/μ) is 0. Predictions μ must be above 0.
+    When y = 0, y log(y/μ) is 0. Predictions μ must be above 0, but for rows with y = μ = 0, which
+    had no exposure and are left out.
 
     >>> poisson_deviance([0, 2], [1, 1])
     2*log(2)
     """
-    y, mu, w = read_pairs(y_true, y_pred, sample_weight, widen=False)
-    require_nonnegative("y_true", y)
-    require_positive("y_pred", mu)
-    return mean_loss(unit_deviances, y, mu, w)
+    y, mu, w = read_pairs(y_true, y_pred, sample_weight)
+    rows = exposed_rows(y, mu, "y_true", "y_pred")
+    if w is not None:
+        require_weights("sample_weight", w := w[rows])
+    return result(mean(unit_deviances(y[rows], mu[rows]), w))
 
 
 def unit_deviances(y: Array, mu: Array) -> Array:
-    half = mu - y
-    some = np.flatnonzero(y != 0)
+    """d = 2[μ - y + y log(y/μ)] for each row."""
+    half, some = mu - y, np.flatnonzero(y != 0)
     half[some] += y[some] * log(divide(y[some], mu[some]))
-    half *= 2
-    return half
+    return 2 * half

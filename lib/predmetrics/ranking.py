@@ -7,25 +7,14 @@ Rows with the same sort key form one block, with its counts spread evenly over i
 the order of the rows never matters.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ._arithmetic import (
-    Array,
-    Number,
-    Values,
-    divide,
-    is_exact,
-    require_comparable,
-    result,
-    results,
-    rounding,
-)
-from ._inputs import read_predictions, read_whole, require_nonnegative, require_positive
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ._arithmetic import Array, Number, Values, area, comparable, divide, is_exact, result, rounding
+from ._deferred import pd
+from ._inputs import read, read_whole, refuse
+from .poisson import exposed_rows
 
 MAX_BINS = 10_000
 
@@ -53,14 +42,14 @@ def double_lift_table(
     exposure: Values | None = None,
     bins: int = 10,
 ) -> "pd.DataFrame":
-    """As `lift_table`, but sorted by a / b: the end bins are where the models disagree most.
+    """Rates in bins of equal exposure, by rising a / b: the models disagree most at the ends.
 
     >>> table = double_lift_table([3, 1], [3, 1], [2, 2], bins=2)
     >>> table.observed_rate.tolist(), table.a_rate.tolist(), table.b_rate.tolist()
     ([1, 3], [1, 3], [2, 2])
     """
     y, a, b, x, noise = _read(y_true, exposure, y_pred_a=y_pred_a, y_pred_b=y_pred_b)
-    require_positive("y_pred_b", b)
+    refuse("y_pred_b", b <= 0, "has a zero or negative value")
     return _table(_running_totals(divide(a, b), noise, x, y, a, b), bins, "observed", "a", "b")
 
 
@@ -73,8 +62,8 @@ def binned_rates(
     [0, 2]
     """
     y, key, x, noise = _read(y_true, exposure, key=key)
-    width, (amounts,) = _cut(_running_totals(key, noise, x, y), bins)
-    return results(divide(amounts, width))
+    width, amounts = _cut(_running_totals(key, noise, x, y), bins)
+    return result(divide(amounts[0], width))
 
 
 class LorenzCurve(NamedTuple):
@@ -90,7 +79,11 @@ def lorenz_curve(y_true: Values, y_pred: Values, *, exposure: Values | None = No
     >>> lorenz_curve([0, 1, 3], [1, 1, 2], exposure=[2, 1, 1])
     LorenzCurve(exposure_share=[0, 1/2, 3/4, 1], observed_share=[0, 0, 1/4, 1])
     """
-    return LorenzCurve(*map(results, _lorenz(y_true, y_pred, exposure)))
+    y, p, x, noise = _read(y_true, exposure, y_pred=y_pred)
+    if (y == 0).all():
+        raise ValueError("y_true is all zero, so there is no observed total to take shares of")
+    running = _running_totals(divide(p, x), noise, x, y)
+    return LorenzCurve(*(result(divide(sums, sums[-1])) for sums in running))
 
 
 def gini(y_true: Values, y_pred: Values, *, exposure: Values | None = None) -> Number:
@@ -101,28 +94,17 @@ def gini(y_true: Values, y_pred: Values, *, exposure: Values | None = None) -> N
     >>> gini([0, 1, 3], [1, 1, 2], exposure=[2, 1, 1])
     5/8
     """
-    across, up = _lorenz(y_true, y_pred, exposure)
-    return result(1 - (np.diff(across) * (up[:-1] + up[1:])).sum())
-
-
-def _lorenz(y_true: Values, y_pred: Values, exposure: Values | None) -> list[Array]:
-    y, p, x, noise = _read(y_true, exposure, y_pred=y_pred)
-    if (y == 0).all():
-        raise ValueError("y_true is all zero, so there is no observed total to take shares of")
-    return [divide(sums, sums[-1]) for sums in _running_totals(divide(p, x), noise, x, y)]
+    return result(1 - 2 * area(*lorenz_curve(y_true, y_pred, exposure=exposure)))
 
 
 def _read(y_true: Values, exposure: Values | None, **predictions: Values) -> list:
     """The columns, and the relative gap below which float keys tie: (rate × x) / x is inexact."""
-    given = {} if exposure is None else {"exposure": exposure}
-    columns = read_predictions({"y_true": y_true, **given}, predictions)
-    require_comparable(*columns.values())
-    y, x = columns["y_true"], columns.get("exposure", np.ones_like(columns["y_true"]))
-    require_nonnegative("y_true", y)
-    require_positive("exposure", x)
-    divided = [exposure, *predictions.values()] if given or len(predictions) > 1 else []
-    noise = max([1e-12, *(8 * rounding(values) for values in divided)])
-    return [y, *(columns[name] for name in predictions), x, noise]
+    y, *columns, x = read(y_true=y_true, **predictions, exposure=exposure)
+    x = np.ones_like(y) if x is None else x
+    rows = exposed_rows(y, x, "y_true", "exposure")
+    is_divided = exposure is not None or len(predictions) > 1
+    noise = 8 * max(map(rounding, [exposure, *predictions.values()])) if is_divided else 0
+    return [*(comparable(column[rows]) for column in (y, *columns, x)), max(noise, 1e-12)]
 
 
 def _running_totals(key: Array, noise: float, *columns: Array) -> list[Array]:
@@ -138,10 +120,7 @@ def _rises(key: Array, noise: float) -> Array:
 
     Dense keys are each within `noise` of the next, so a run of them is cut at every such width.
     """
-    gaps = np.diff(key)
-    rises = gaps > noise * abs(key[1:])
-    if not (gaps[~rises]).any():
-        return rises
+    rises = np.diff(key) > noise * abs(key[1:])
     starts = np.append(True, rises)
     first = key[starts][np.cumsum(starts) - 1]
     widths = (key - first) // np.maximum(noise * abs(first), np.finfo(float).tiny)
@@ -150,25 +129,19 @@ def _rises(key: Array, noise: float) -> Array:
 
 def _cut(running: list[Array], bins: int) -> tuple[Number, list[Array]]:
     """A bin's exposure, and each other column's amount in every bin."""
-    bins = read_whole("bins", bins, least=1)
-    if bins > MAX_BINS:
+    if (bins := read_whole("bins", bins, least=1)) > MAX_BINS:
         raise ValueError(f"bins must be at most {MAX_BINS:,}, not {bins:,}")
     x, *columns = running
     cuts = divide(np.arange(1, bins).astype(x.dtype) * x[-1], bins)
     block = np.searchsorted(x, cuts) - 1
     part = divide(cuts - x[block], np.diff(x)[block])
-    amounts = []
-    for sums in columns:
-        at_cuts = sums[block] + part * np.diff(sums)[block]
-        amounts.append(np.diff(np.concatenate([sums[:1], at_cuts, sums[-1:]])))
-    return divide(x[-1], bins), amounts
+    at_cuts = [np.append(sums[block] + part * np.diff(sums)[block], sums[-1:]) for sums in columns]
+    return divide(x[-1], bins), [np.diff(sums, prepend=0) for sums in at_cuts]
 
 
 def _table(running: list[Array], bins: int, *names: str) -> "pd.DataFrame":
-    import pandas as pd
-
     width, amounts = _cut(running, bins)
     table = {"exposure": result(width)}
     for name, in_bins in zip(names, amounts, strict=True):
-        table |= {name: results(in_bins), f"{name}_rate": results(divide(in_bins, width))}
+        table |= {name: result(in_bins), f"{name}_rate": result(divide(in_bins, width))}
     return pd.DataFrame(table, index=pd.RangeIndex(1, len(amounts[0]) + 1, name="bin"))

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ._arithmetic import Number, Values, is_exact, mean, require_comparable, result, rounding
-from ._inputs import read, read_constant, read_pairs, read_whole, require_nonnegative
+from ._arithmetic import Number, Values, blur, comparable, is_exact, mean, result, rounding
+from ._inputs import read, read_pairs, read_whole, require_nonnegative
 
 Side = Literal["both", "under", "over"]
 _MISS = {"both": np.absolute, "under": np.positive, "over": np.negative}
 
 
 class Exceedance(NamedTuple):
-    """The two means are None when nothing exceeds the threshold: an empty tail has no mean."""
+    """How often errors pass a threshold, and how far. An empty tail has None for each mean."""
 
     count: int  # type: ignore[assignment]
     n: int
@@ -39,19 +39,15 @@ def exceedance(
     >>> exceedance([0.4], [0.1], threshold=0.3)
     Exceedance(count=0, n=1, rate=0.0, mean_magnitude=None, mean_excess=None)
     """
-    y, p, _ = read_pairs(y_true, y_pred)
-    miss, c = read_constant("threshold", threshold, beside=read_side(side)(y - p))
-    require_comparable(miss, c)
-    require_nonnegative("threshold", c)
-    beyond = np.flatnonzero(miss > c)
-    if not is_exact(miss):
-        noise = rounding(y_true) * abs(y[beyond]) + rounding(y_pred) * abs(p[beyond])
-        beyond = beyond[miss[beyond] - c > noise + 2 * rounding(threshold) * c]
-    k, n, tail = len(beyond), len(miss), miss[beyond]
+    y, p, c = read(y_true=y_true, y_pred=y_pred, threshold=threshold)
+    require_nonnegative("threshold", comparable(c[:1]))
+    miss = comparable(read_side(side)(y - p))
+    beyond = miss - c > blur(y, y_true) + blur(p, y_pred) + 2 * blur(c, threshold)
+    k, n, tail = int(beyond.sum()), len(miss), miss[beyond]
     rate = result(Fraction(k, n) if is_exact(miss) else k / n)
     if k == 0:
         return Exceedance(k, n, rate, None, None)
-    return Exceedance(k, n, rate, result(mean(tail)), result(mean(tail - c)))
+    return Exceedance(k, n, rate, result(mean(tail)), result(mean(tail - c[0])))
 
 
 def read_side(side: Side) -> np.ufunc:
@@ -71,8 +67,7 @@ def quantile_rank(n: int, q: Number) -> int:
     """
     n = read_whole("n", n, least=1)
     (column,) = read(q=[q])
-    require_comparable(column)
-    share = column[0]
+    (share,) = comparable(column)
     if not 0 < share <= 1:
         raise ValueError(f"q must be above 0 and at most 1 (0.9 for 90%), not {q}")
     if not is_exact(column):
@@ -87,11 +82,8 @@ def error_quantile(y_true: Values, y_pred: Values, *, q: Number) -> Number:
     4
     """
     y, p, _ = read_pairs(y_true, y_pred)
-    sizes = abs(y - p)
-    require_comparable(sizes)
-    position = quantile_rank(len(sizes), q) - 1
-    sizes.partition(position)
-    return result(sizes[position])
+    position = quantile_rank(len(y), q) - 1
+    return result(np.partition(comparable(abs(y - p)), position)[position])
 
 
 def max_error(y_true: Values, y_pred: Values) -> Number:
@@ -101,6 +93,4 @@ def max_error(y_true: Values, y_pred: Values) -> Number:
     7
     """
     y, p, _ = read_pairs(y_true, y_pred)
-    sizes = abs(y - p)
-    require_comparable(sizes)
-    return result(sizes.max())
+    return result(comparable(abs(y - p)).max())

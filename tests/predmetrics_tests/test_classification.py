@@ -58,3 +58,11 @@ def test_log_loss_takes_a_symbol_and_a_right_certainty():
 def test_refuses_by_name(measure, y, p, cause):
     with pytest.raises(ValueError, match=cause):
         measure(y, p)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_score_at_the_threshold_is_flagged_however_it_is_stored(dtype):
+    scores = (np.arange(1, 100) / 100).astype(dtype)
+    for percent in range(1, 100):
+        counts = confusion(np.ones(99), scores, threshold=percent / 100)
+        assert counts.true_positives == 100 - percent

@@ -119,3 +119,31 @@ def test_import_and_float_metrics_load_nothing_heavy():
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "predmetrics" in loaded
     assert not loaded & {"pandas", "sympy", "scipy", "matplotlib", "statsmodels", "missmark"}
+
+
+class Foreign:
+    """A column of another library, such as Arrow or Polars, known only by its array protocol."""
+
+    def __init__(self, values):
+        self.values = np.array(values)
+
+    def __len__(self):
+        return len(self.values)
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+    def to_pandas(self):
+        return pd.DataFrame({"y": self.values, "p": 0})
+
+
+def test_columns_and_tables_of_other_libraries():
+    table = pm.by_group(Foreign([1.0, 9.0, 3.0]), 0, Foreign(["b", "a", "b"]))
+    assert table.mae.to_dict() == {"a": 9, "b": 2}
+    scores = pm.report(Foreign([1.0, 3.0]), observed="y", predicted="p").tables["Average error"]
+    assert scores.model["MAE"] == 2
+
+
+def test_a_star_import_brings_no_module_to_hide_a_variable():
+    assert {"rmse", "FitWarning", "report"} <= set(pm.__all__)
+    assert not {"folds", "groups", "poisson"} & set(pm.__all__)

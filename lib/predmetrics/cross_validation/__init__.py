@@ -1,58 +1,35 @@
 """Cross-validation of a Poisson GLM: log μ = log exposure + factor effects + numeric terms."""
 
-import numbers
 import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._arithmetic import Array, Values
-from .._display import Displayed, Section
-from .._inputs import (
-    read_names,
-    read_whole,
-    require_matched,
-    require_nonnegative,
-    require_positive,
-    require_weights,
-    select,
-    select_numbers,
-)
+from .._deferred import pd
+from .._display import Report, Section
+from .._inputs import read_whole, require_column, require_matched, require_weights
 from .._labels import read_labels, read_times
+from .._tables import read_names, read_table, select, select_numbers
 from ..folds import assign_folds
-from ..poisson import unit_deviances
-from .cells import out_of_fold_rates, read_design
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ..poisson import exposed_rows, unit_deviances
+from .rating_cells import out_of_fold_rates, read_design
 
 
 class FitWarning(UserWarning):
-    """Some rows got no prediction. The result's `failures` names each cause."""
+    """Warns that some rows got no prediction. The result's `failures` names each cause."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CrossValidation(Displayed):
+class CrossValidation(Report):
     predictions: Array  # out-of-fold expected counts in row order; NaN where there is none
     folds: Array  # each row's fold
     per_fold: "pd.DataFrame"
     pooled: "pd.Series"  # the same scores, over all predicted rows together
     failures: "pd.DataFrame"  # fold, cause, rows, detail
-    time_ordered: bool
-
-    def sections(self) -> list[Section]:
-        scores = self.per_fold.rename(index=str).head(20)
-        scores.loc["pooled (all folds)"] = self.pooled
-        scores = scores.astype({"n": int, "unpredicted": int})
-        notes = ["Deviance (mean Poisson), RMSE and MAE score the counts of the n predicted rows."]
-        if self.time_ordered:
-            notes.append("Each fold is predicted from earlier ones, so the first only trains.")
-        if len(self.per_fold) > 20:
-            notes.append(f"The first 20 of {len(self.per_fold):,} folds are shown.")
-        sections = [Section("Out-of-fold scores", notes, scores)]
-        return sections + [Section("Failures", _describe(self.failures))] * bool(len(self.failures))
+    left_out: int  # rows with no exposure and no claims, which are predicted 0 and have no fold
 
 
 def cross_validate_poisson(
@@ -81,16 +58,18 @@ def cross_validate_poisson(
     >>> cv.predictions.round(3).tolist()
     [0.667, 0.667, 1.6, 0.8, 0.8, 0.4]
     """
-    import pandas as pd
-
-    data, factors, numeric = pd.DataFrame(data), read_names(factors), read_names(numeric)
+    data, factors, numeric = read_table(data), read_names(factors), read_names(numeric)
     y, x = select_numbers(data, count), select_numbers(data, exposure)
-    require_nonnegative(f"count column {count!r}", y)
-    require_positive(f"exposure column {exposure!r}", x)
+    rows = exposed_rows(y, x, f"count column {count!r}", f"exposure column {exposure!r}")
+    if not isinstance(folds, Hashable):
+        require_column("folds", folds)
+        require_matched(data=data, folds=folds)
+        folds = pd.Series(folds).iloc[rows]
+    predictions, data, y, x = np.zeros(len(y)), data[rows], y[rows], x[rows]
     w = None if weight is None else select_numbers(data, weight)
     if w is not None:
         require_weights(f"weight column {weight!r}", w)
-    max_iter = read_whole("max_iter", max_iter, least=1)
+    read_whole("max_iter", max_iter, least=1)
     if count in [*factors, *numeric]:
         raise ValueError(f"leakage: the count {count!r} cannot also be a predictor")
     fold, fold_names = _read_folds(data, folds, group, time, seed)
@@ -99,35 +78,31 @@ def cross_validate_poisson(
     rates, failures = out_of_fold_rates(design, y, x, fold, time is not None, max_iter)
     named = [(fold_names[f], *failure) for f, *failure in failures]
     table = pd.DataFrame(named, columns=["fold", "cause", "rows", "detail"])
-    predictions = x * rates
-    per_fold, pooled = _score(y, predictions, w, fold, fold_names)
+    predictions[rows] = x * rates
+    per_fold, pooled = _score(y, predictions[rows], w, fold, fold_names)
     if failures:
         summary = f"{pooled.unpredicted:,.0f} of {len(y):,} rows have no prediction or score. "
         warnings.warn(summary + " ".join(_describe(table, 3)), FitWarning, stacklevel=2)
-    labels = per_fold.index.to_numpy()[fold]
-    return CrossValidation(predictions, labels, per_fold, pooled, table, time is not None)
+    labels, left_out = per_fold.index.to_numpy()[fold], len(predictions) - len(y)
+    if left_out:
+        labels = pd.Series(labels, np.flatnonzero(rows)).reindex(range(len(predictions))).to_numpy()
+    sections = _sections(per_fold, pooled, table, left_out, time is not None)
+    return CrossValidation(sections, predictions, labels, per_fold, pooled, table, left_out)
 
 
 def _read_folds(data: Any, folds: Any, group: Any, time: Any, seed: int) -> tuple[Array, list]:
-    import pandas as pd
-
     groups, times = (None if name is None else select(data, name) for name in (group, time))
-    if isinstance(folds, numbers.Number):
+    if isinstance(folds, int | float | np.number):
         k = read_whole("folds", folds, least=2)
-        return assign_folds(len(data), k, seed=seed, groups=groups, times=times) - 1, [
-            *range(1, k + 1)
-        ]
+        fold = assign_folds(len(data), k, seed=seed, groups=groups, times=times)
+        return fold - 1, list(range(1, k + 1))
     where = f"fold column {folds!r}" if isinstance(folds, Hashable) else "folds"
-    labels = select(data, folds) if isinstance(folds, Hashable) else folds
-    fold, names = read_labels(where, labels)
-    require_matched(data=data, folds=labels)
+    fold, names = read_labels(where, select(data, folds) if isinstance(folds, Hashable) else folds)
     if len(names) < 2:
         raise ValueError(f"cross-validation needs at least 2 folds, but {where} has 1")
     if groups is not None:
-        member, distinct = read_labels(f"column {group!r}", groups)
-        home = np.empty(len(distinct), dtype=int)
-        home[member] = fold
-        if (home[member] != fold).any():
+        member, _ = read_labels(f"column {group!r}", groups)
+        if pd.Series(fold).groupby(member).nunique().max() > 1:
             raise ValueError(f"leakage: a {group!r} is split between folds in {where}")
     if times is not None:
         moment, _ = read_times(f"column {time!r}", times)
@@ -138,19 +113,14 @@ def _read_folds(data: Any, folds: Any, group: Any, time: Any, seed: int) -> tupl
     return fold, names
 
 
-def _score(
-    y: Array, mu: Array, w: Array | None, fold: Array, names: list
-) -> tuple["pd.DataFrame", "pd.Series"]:
-    import pandas as pd
+def _score(y: Array, mu: Array, w: Array | None, fold: Array, names: list) -> tuple[Any, Any]:
+    """The scores of each fold's predicted rows, and those of all folds together."""
+    k = len(names)
+    fold = fold + k * np.isnan(mu)  # rows with no prediction are summed apart
 
-    rows, missing = np.bincount(fold), np.isnan(mu)
-    if missing.any():
-        y, mu, fold, w = y[~missing], mu[~missing], fold[~missing], w if w is None else w[~missing]
-
-    def total(values: Array | None) -> Array:
-        """By fold, then over all folds."""
-        sums = np.bincount(fold, values, len(names))
-        return np.append(sums, sums.sum())
+    def total(values: Array | None, start: int = 0) -> Array:
+        by_fold = np.bincount(fold, values, 2 * k)[start : start + k]
+        return np.append(by_fold, by_fold.sum())
 
     n = total(None)
     weight = n if w is None else total(w)
@@ -158,20 +128,33 @@ def _score(
     def mean(losses: Array) -> Array:
         return total(losses if w is None else w * losses) / np.where(weight > 0, weight, np.nan)
 
-    e = y - mu
     scores = pd.DataFrame(
         {
             "n": n,
-            "unpredicted": np.append(rows, rows.sum()) - n,
+            "unpredicted": total(None, k),
             "observed": total(y),
             "predicted": total(mu),
             "deviance": mean(unit_deviances(y, mu)),
-            "rmse": np.sqrt(mean(e**2)),
-            "mae": mean(abs(e)),
+            "rmse": np.sqrt(mean((y - mu) ** 2)),
+            "mae": mean(abs(y - mu)),
         }
     )
     index = pd.Index(names, name="fold", tupleize_cols=False)
     return scores.iloc[:-1].set_axis(index), scores.iloc[-1].rename("pooled")
+
+
+def _sections(per_fold: Any, pooled: Any, failures: Any, left_out: int, forward: bool) -> list:
+    scores = per_fold.rename(index=str).head(20)
+    scores.loc["pooled (all folds)"] = pooled
+    notes = ["Deviance (mean Poisson), RMSE and MAE score the counts of the n predicted rows."]
+    if left_out:
+        notes.append(f"Rows left out, with no exposure and no claims: {left_out:,}.")
+    if forward:
+        notes.append("Each fold is predicted from earlier ones, so the first only trains.")
+    if len(per_fold) > 20:
+        notes.append(f"The first 20 of {len(per_fold):,} folds are shown.")
+    sections = [Section("Out-of-fold scores", notes, scores.astype({"n": int, "unpredicted": int}))]
+    return sections + [Section("Failures", _describe(failures))] if len(failures) else sections
 
 
 def _describe(failures: "pd.DataFrame", most: int = 10) -> list[str]:

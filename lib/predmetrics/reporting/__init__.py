@@ -1,41 +1,18 @@
 """One call that reports on a table of predictions: scope, averages, tail and breakdowns."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._arithmetic import Array, Number, Values
-from .._display import Displayed, Section, number, percent
-from .._inputs import read_names, select_numbers
+from .._deferred import pd
+from .._display import Report, Section, number, percent
+from .._tables import read_names, read_table
 from ..averages import bias, decompose, mae, medae, rmse, weighted_mean
 from ..tails import Side, read_side
 from . import breakdowns
 from .cases import FEW, Cases, read_cases
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Report(Displayed):
-    """Shows as tables and plots in a notebook, and as text elsewhere."""
-
-    def __init__(self, sections: list[Section]) -> None:
-        self._sections = sections
-
-    def sections(self) -> list[Section]:
-        return self._sections
-
-    @property
-    def tables(self) -> dict[str, "pd.DataFrame"]:
-        """Every table in full and unrounded, by its heading."""
-        return {s.title: s.table for s in self._sections if s.table is not None}
-
-    @property
-    def figures(self) -> dict[str, Any]:
-        """Every plot as a matplotlib Figure, by its heading."""
-        return {s.title: s.plot() for s in self._sections if s.plot}
 
 
 def report(
@@ -64,16 +41,12 @@ def report(
     >>> float(scores.loc["MAE", "model"])
     2.0
     """
-    import pandas as pd
-
     read_side(side)
-    cases = read_cases(
-        pd.DataFrame(data), observed, predicted, weight, baseline, units or f"units of {observed}"
-    )
-    rival = None if baseline is None else select_numbers(cases.rows, baseline)
+    units = units or f"units of {observed}"
+    cases = read_cases(read_table(data), [observed, predicted, weight, baseline], units)
     sections = [
         _scope(cases, observed, predicted, weight, validation),
-        _averages(cases, rival),
+        _averages(cases),
         breakdowns.quantiles(cases),
         breakdowns.tail(cases, threshold, side),
         breakdowns.largest(cases),
@@ -117,9 +90,7 @@ def _scope(cases: Cases, observed: str, predicted: str, weight: Any, validation:
     return Section("Scope", notes)
 
 
-def _averages(cases: Cases, rival: Array | None) -> Section:
-    import pandas as pd
-
+def _averages(cases: Cases) -> Section:
     y, p, w = cases.y, cases.p, cases.w
 
     def scores(prediction: Any) -> dict[str, float]:
@@ -131,17 +102,15 @@ def _averages(cases: Cases, rival: Array | None) -> Section:
         }
 
     centre, parts = weighted_mean(y, w), decompose(y, p, sample_weight=w)
-    table = pd.DataFrame(
-        {"model": scores(p), "baseline": scores(centre if rival is None else rival)}
-    )
-    if rival is None:
-        table.loc["Bias", "baseline"] = 0.0  # by construction, but for rounding
+    rival = centre if cases.baseline is None else cases.baseline
+    table = pd.DataFrame({"model": scores(p), "baseline": scores(rival)})
     model, base = table.model[:3], table.baseline[:3]
     tied = np.isclose(model, base, rtol=1e-9, atol=0)
     verdicts = {"better": ~tied & (model < base), "the same": tied, "worse": ~tied & (model > base)}
     said = [f"{word} on {', '.join(model.index[on])}" for word, on in verdicts.items() if on.any()]
     notes = [f"Against the baseline, the model is {'; '.join(said)}."]
-    if rival is None:
+    if cases.baseline is None:
+        table.loc["Bias", "baseline"] = 0.0  # by construction, but for rounding
         notes.append(
             f"The baseline predicts these rows' own mean, {number(centre)}, for all of them."
         )
@@ -177,4 +146,4 @@ def _averages(cases: Cases, rival: Array | None) -> Section:
 def _interval(losses: Array, w: Array | None) -> Array:
     """mean ± 1.96 × √Σ[w(loss - mean)]² / Σw."""
     share, centre = 1 / len(losses) if w is None else w / w.sum(), weighted_mean(losses, w)
-    return centre + np.array([-1.96, 1.96]) * math.sqrt(((share * (losses - centre)) ** 2).sum())
+    return centre + np.array([-1.96, 1.96]) * np.sqrt(((share * (losses - centre)) ** 2).sum())

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from .._arithmetic import Number, Values
+from .._deferred import pd
 from .._display import Section, number, percent
 from ..groups import mix_change
 from ..tails import Side, error_quantile, exceedance
+from . import plots
 from .cases import FEW, Cases, groups_of, periods_of, ranges_of
 
 _SIDES: dict[Side, str] = {
@@ -19,8 +21,6 @@ _SIDES: dict[Side, str] = {
 
 
 def quantiles(cases: Cases) -> Section:
-    import pandas as pd
-
     levels = {"50%": 0.5, "75%": 0.75, "90%": 0.9, "95%": 0.95, "99%": 0.99, "maximum": 1}
     sizes = {name: error_quantile(cases.y, cases.p, q=q) for name, q in levels.items()}
     note = (
@@ -31,17 +31,13 @@ def quantiles(cases: Cases) -> Section:
 
 
 def tail(cases: Cases, threshold: Number | None, side: Side) -> Section:
-    import pandas as pd
-
-    plot = partial(_plot, "error_histogram", cases.y - cases.p, threshold, side, cases.units)
+    plot = partial(plots.error_histogram, cases.y - cases.p, threshold, side, cases.units)
     if threshold is None:
         note = "No threshold was given. Set one from what a miss would cost, not from these errors."
         return Section("Large errors", [note], plot=plot)
-    observed, predicted = cases.as_given
-    tails = {way: exceedance(observed, predicted, threshold=threshold, side=way) for way in _SIDES}
-    table = pd.DataFrame(list(tails.values()), index=list(_SIDES.values()), dtype=float).astype(
-        {"count": int, "n": int}
-    )
+    tails = {way: exceedance(*cases.as_given, threshold=threshold, side=way) for way in _SIDES}
+    table = pd.DataFrame(list(tails.values()), index=list(_SIDES.values()), dtype=float)
+    table = table.astype({"count": int, "n": int})
     k, n, c = tails[side].count, len(cases.y), float(threshold)
     found = [
         f"{k:,} of {n:,} rows ({percent(k / n)}) miss by strictly more than {c:,.15g} "
@@ -56,20 +52,12 @@ def tail(cases: Cases, threshold: Number | None, side: Side) -> Section:
 
 
 def largest(cases: Cases) -> Section:
-    import pandas as pd
-
-    e = cases.y - cases.p
-    squared = e**2 if cases.w is None else cases.w * e**2
+    squared = (cases.y - cases.p) ** 2 * (1 if cases.w is None else cases.w)
     if not squared.any():
         return Section("Costliest rows", ["Every prediction is exact."])
     top = pd.Series(squared).nlargest(5).index.to_numpy()
-    share = squared[top] / squared.sum()
-    columns = {
-        "observed": cases.y[top],
-        "predicted": cases.p[top],
-        "error": e[top],
-        "error_share": share,
-    }
+    y, p, share = cases.y[top], cases.p[top], squared[top] / squared.sum()
+    columns = {"observed": y, "predicted": p, "error": y - p, "error_share": share}
     table = pd.DataFrame(columns, index=cases.rows.index[top].to_flat_index().rename("row"))
     note = (
         f"These rows hold {percent(share.sum())} of the squared error. Check their records, "
@@ -85,15 +73,15 @@ def by_range(cases: Cases, cuts: Values | None) -> Section:
         notes.append(
             "These ranges follow the quintiles; ones fixed beforehand are better evidence."
         )
-    plot = partial(_plot, "profile", table, f"Prediction ({cases.units})", cases.units)
-    return Section("By size of prediction", notes, table, plot)
+    title, across = "By size of prediction", f"Prediction ({cases.units})"
+    return Section(title, notes, table, partial(plots.profile, table, across, cases.units))
 
 
 def by_group(cases: Cases, name: Any) -> Section:
     table = cases.scores_by(str(name), groups_of(cases, name))
     table = table.sort_values("error_share", ascending=False, kind="stable")
-    plot = partial(_plot, "shares", table, cases.w is not None)
-    return Section(f"By {name}", _findings(table, cases), table, plot)
+    notes, weighted = _findings(table, cases), cases.w is not None
+    return Section(f"By {name}", notes, table, partial(plots.shares, table, weighted))
 
 
 def by_period(cases: Cases, name: Any, groups: list) -> Section:
@@ -103,13 +91,13 @@ def by_period(cases: Cases, name: Any, groups: list) -> Section:
     if len(table) > 1:
         notes += [_mix(cases, periods, group) for group in groups]
         notes += ["A change may come from the mix of cases rather than the model."] * (not groups)
-    plot = partial(_plot, "profile", table, str(name), cases.units)
-    return Section(f"Over time ({name})", notes, table, plot)
+    title = f"Over time ({name})"
+    return Section(title, notes, table, partial(plots.profile, table, str(name), cases.units))
 
 
 def _mix(cases: Cases, periods: Values, group: Any) -> str:
-    ends = (cases.only(periods.codes == code) for code in (0, periods.codes.max()))
-    first, last = (end.scores_by("", groups_of(end, group)) for end in ends)
+    labels, ends = groups_of(cases, group), (0, periods.codes.max())
+    first, last = (cases.scores_by("", labels, periods.codes == end) for end in ends)
     if set(first.index) != set(last.index):
         return (
             f"The first and last periods lack the same {group!r} groups, so mix is not split out."
@@ -139,9 +127,3 @@ def _findings(table: Any, cases: Cases) -> list[str]:
             f"Scores from fewer than {FEW} rows are unstable ({small:,} of these {len(table):,})."
         )
     return notes
-
-
-def _plot(name: str, *arguments: Any) -> Any:
-    from . import plots
-
-    return getattr(plots, name)(*arguments)

@@ -1,14 +1,15 @@
 """Chooses the rows that a report scores, and the ranges and periods it breaks them into."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._arithmetic import Array, Values
-from .._display import number
-from .._inputs import as_floats, read, require_nonnegative, select, select_numbers
+from .._deferred import pd
+from .._inputs import as_floats, read_column, require_nonnegative
 from .._labels import read_times
+from .._tables import select, select_numbers
 from ..folds import assign_folds
 from ..groups import by_group
 
@@ -21,30 +22,22 @@ class Cases:
     y: Array
     p: Array
     w: Array | None
-    names: tuple[Any, Any]  # of the observed and predicted columns
+    baseline: Array | None
+    as_given: tuple[Values, Values]  # y and p in their own dtypes, which tell how they round
     units: str
     left_out: list[str]  # a phrase for each reason that rows were left out
 
-    @property
-    def as_given(self) -> list[Values]:
-        """The observed and predicted columns in their own dtype, which tells how they round."""
-        return [self.rows[name] for name in self.names]
-
-    def only(self, chosen: Array) -> "Cases":
-        w = None if self.w is None else self.w[chosen]
-        return replace(self, rows=self.rows[chosen], y=self.y[chosen], p=self.p[chosen], w=w)
-
-    def scores_by(self, name: str, groups: Values) -> Any:
-        table = by_group(self.y, self.p, groups, sample_weight=self.w)
+    def scores_by(self, name: str, groups: Values, rows: Array | slice = slice(None)) -> Any:
+        w = None if self.w is None else self.w[rows]
+        table = by_group(self.y[rows], self.p[rows], groups[rows], sample_weight=w)
         return table.drop(columns=["variance"]).rename_axis(name)
 
 
-def read_cases(
-    data: Any, observed: Any, predicted: Any, weight: Any, baseline: Any, units: str
-) -> Cases:
-    """Every score uses the same rows: those with all their numbers and a weight above 0."""
+def read_cases(data: Any, names: list, units: str) -> Cases:
+    """The rows that every score uses: those with all their numbers and a weight above 0."""
+    observed, predicted, weight, _ = names
     keep, left_out = np.ones(len(data), dtype=bool), []
-    used = [name for name in (observed, predicted, weight, baseline) if name is not None]
+    used = [name for name in names if name is not None]
     gaps = {f"{name!r} is missing": select(data, name).isna().to_numpy() for name in used}
     if weight is not None:
         gaps["the weight is 0"] = select(data, weight).isin([0]).to_numpy()
@@ -55,33 +48,29 @@ def read_cases(
     if not keep.any():
         raise ValueError(f"no rows to score: {', '.join(left_out) or 'the data is empty'}")
     rows = data[keep] if left_out else data
-    w = None if weight is None else select_numbers(rows, weight)
+    y, p = select_numbers(rows, observed), select_numbers(rows, predicted)
+    w, rival = (None if name is None else select_numbers(rows, name) for name in names[2:])
     if w is not None:
         require_nonnegative(f"weight column {weight!r}", w)
-    y, p = select_numbers(rows, observed), select_numbers(rows, predicted)
-    return Cases(rows, y, p, w, (observed, predicted), units, left_out)
+    return Cases(rows, y, p, w, rival, (rows[observed], rows[predicted]), units, left_out)
 
 
 def groups_of(cases: Cases, name: Any) -> Values:
-    """A missing label makes a group of its own, so that the groups add up to the whole."""
+    """Each row's group. Missing labels make one of their own, so that the groups add up."""
     labels = select(cases.rows, name)
     return labels.astype(object).where(labels.notna(), "(missing)") if labels.hasnans else labels
 
 
 def ranges_of(p: Array, cuts: Values | None) -> Values:
     """Ranges of the prediction, split at the cuts or else at its quintiles. A cut ends a range."""
-    import pandas as pd
-
     if cuts is None:
         cuts = np.quantile(p, [0.2, 0.4, 0.6, 0.8], method="inverted_cdf")
         cuts = [float(f"{cut:.4g}") if np.ptp(p) > abs(cut) / 10 else cut for cut in cuts]
         cuts = [cut for cut in cuts if p.min() <= cut < p.max()]
         if not cuts:
             cuts = p[p < p.max()].max(keepdims=True) if np.ptp(p) else p[:1]
-    edges = np.unique(as_floats("ranges", read(ranges=cuts)[0]))
-    texts = [number(edge) for edge in edges]
-    if any(float(text.replace(",", "")) != edge for text, edge in zip(texts, edges, strict=True)):
-        texts = [f"{edge:,}".removesuffix(".0") for edge in edges]
+    edges = np.unique(as_floats("ranges", read_column("ranges", cuts)))
+    texts = [f"{edge:,}".removesuffix(".0") for edge in edges]
     between = [f"over {low} to {high}" for low, high in zip(texts, texts[1:], strict=False)]
     labels = [f"up to {texts[0]}", *between, f"over {texts[-1]}"]
     return pd.Categorical.from_codes(np.searchsorted(edges, p), labels)
@@ -89,8 +78,6 @@ def ranges_of(p: Array, cuts: Values | None) -> Values:
 
 def periods_of(cases: Cases, name: Any) -> Values:
     """Each time on its own if there are up to 12, and otherwise six blocks of about equal size."""
-    import pandas as pd
-
     codes, times = read_times(f"column {name!r}", select(cases.rows, name))
     texts = pd.Index(times).astype(str)
     if len(times) <= 12:

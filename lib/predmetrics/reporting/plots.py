@@ -3,17 +3,17 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from .._arithmetic import Array, Number
+from .._deferred import Deferred
 from .._display import number
 
+ticker = Deferred("matplotlib.ticker")
 INK, BLUE, ORANGE = "#7a7a7a", "#2b8cca", "#e08a00"
 MAX_GROUPS = 12
 
 
-def error_histogram(e: Array, threshold: Number | None, side: str, units: str) -> Figure:
+def error_histogram(e: Array, threshold: Number | None, side: str, units: str) -> Any:
     figure, axes = _canvas("Distribution of errors")
     pad = max(1e-9 * abs(e).max(), 0 if np.ptp(e) else 0.5)
     rows, edges = np.histogram(
@@ -29,15 +29,15 @@ def error_histogram(e: Array, threshold: Number | None, side: str, units: str) -
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.5)
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(_plain())
-    axes.yaxis.set_major_formatter(_plain())
+        axes.yaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(7, steps=[1, 2, 5, 10]))
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter(lambda value, _: number(value))
     scale = " (log scale)" if axes.get_yscale() == "log" else ""
     return _finish(figure, f"Error, observed minus predicted ({units})", f"Rows{scale}")
 
 
-def shares(table: Any, weighted: bool) -> Figure:
+def shares(table: Any, weighted: bool) -> Any:
     shown = table.head(MAX_GROUPS)
     figure, axes = _canvas("Where the squared error lies", 1.4 + 0.36 * len(shown))
     at, cases = np.arange(len(shown)), "Weight" if weighted else "Cases"
@@ -45,12 +45,12 @@ def shares(table: Any, weighted: bool) -> Figure:
     axes.barh(at + 0.2, shown.error_share, 0.38, color=ORANGE, label="Squared error")
     axes.set_yticks(at, [_short(label) for label in shown.index], parse_math=False)
     axes.invert_yaxis()
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(ticker.PercentFormatter(1))
     cut = f" (first {len(shown)} of {len(table):,} groups)" if len(table) > len(shown) else ""
     return _finish(figure, f"Share of the total{cut}", _short(table.index.name))
 
 
-def profile(table: Any, across: str, units: str) -> Figure:
+def profile(table: Any, across: str, units: str) -> Any:
     figure, axes = _canvas("Size and direction of errors")
     at = np.arange(len(table))
     axes.plot(at, table.rmse, "o-", color=BLUE, label="RMSE")
@@ -58,12 +58,8 @@ def profile(table: Any, across: str, units: str) -> Figure:
     axes.axhline(0, color=INK, linewidth=0.8)
     labels = [_short(label, 48).replace(" to ", "\nto ") for label in table.index]
     axes.set_xticks(at, labels, parse_math=False, fontsize=9, rotation=0 if len(table) < 7 else 45)
-    axes.yaxis.set_major_formatter(_plain())
+    axes.yaxis.set_major_formatter(lambda value, _: number(value))
     return _finish(figure, across, f"Error ({units})")
-
-
-def _plain() -> FuncFormatter:
-    return FuncFormatter(lambda value, _: number(value))
 
 
 def _short(label: Any, most: int = 28) -> str:
@@ -71,8 +67,10 @@ def _short(label: Any, most: int = 28) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _canvas(title: str, height: float = 3.0) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(7, height), layout="constrained", facecolor="none")
+def _canvas(title: str, height: float = 3.0) -> tuple[Any, Any]:
+    figure = Deferred("matplotlib.figure").Figure(
+        figsize=(7, height), layout="constrained", facecolor="none"
+    )
     figure.set_label(title)
     axes = figure.add_subplot(facecolor="none")
     axes.set_title(title, color=INK, loc="left", fontsize=11)
@@ -82,7 +80,7 @@ def _canvas(title: str, height: float = 3.0) -> tuple[Figure, Any]:
     return figure, axes
 
 
-def _finish(figure: Figure, across: str, up: str) -> Figure:
+def _finish(figure: Any, across: str, up: str) -> Any:
     (axes,) = figure.axes
     axes.set_xlabel(across, color=INK, parse_math=False)
     axes.set_ylabel(up, color=INK, parse_math=False)

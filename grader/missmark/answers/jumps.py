@@ -11,7 +11,7 @@ from fractions import Fraction
 from .arithmetic import PRECISIONS, OutOfReach, Undefined
 from .calculator import Calculator
 from .constants import constants_in
-from .points import Point
+from .sample_points import Point
 from .tree import Node, symbols_in, walk
 
 _MOST_STEPS = 8

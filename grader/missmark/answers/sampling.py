@@ -8,7 +8,7 @@ from itertools import chain
 from .arithmetic import PRECISIONS, OutOfReach, Undefined, Value, is_real
 from .calculator import WORK_LIMIT, Calculator
 from .jumps import flips_a_sign, jumps
-from .points import Point, points
+from .sample_points import Point, points
 from .screening import suspects
 from .symbolic import confirms
 from .tree import Node

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .constants import constants_in
-from .points import Point, is_smooth
+from .sample_points import Point, is_smooth
 from .tree import INVERSES, Node, symbols_in
 
 _TRIED = 8000

@@ -203,6 +203,26 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         press(exam, "Choose another paper")
 
 
+def test_exam_style_is_in_the_drill_and_on_a_timed_paper(device, site):
+    page = opened(device("phone"), site, "practice")
+    drill, exam = form(page, "drill"), form(page, "exam")
+    drill.get_by_role("combobox", name="Style").select_option("exam")
+    expect(drill.get_by_role("textbox")).to_have_count(1)  # for a code
+    expect(drill.get_by_role("radio")).to_have_count(5)
+    press(drill, "Solution")
+    expect(drill).to_contain_text("Worked solution")
+    turn(page, "exam")
+    exam.get_by_role("combobox", name="Paper").select_option("mixed")
+    press(exam, "Start")
+    exam.get_by_role("radio").first.check()
+    page.reload()
+    expect(exam.get_by_role("radio").first).to_be_checked()
+    assert page.evaluate(FITS) and "JupyterLab" not in exam.inner_text()
+    press(exam, "Hand in")
+    press(exam, "Yes, hand it in")
+    expect(exam).to_contain_text("Handed in")
+
+
 def test_a_function_is_run_and_stopped(device, site):
     page = opened(device(), site, "02-median-error")
     head = "def my_medae(observed, predicted):\n    "

@@ -71,6 +71,11 @@ class ExerciseForm(Form):
     def respond(self, request: Request) -> dict[str, Any]:
         self._take_answers_from_elsewhere()
         reply = super().respond(request)
+        if request["drafts"] and "action" not in request:
+            # Formulas are slow to compare here and the results are cached, so begin in a pause.
+            mark(
+                self.problem, {n: text for n, text in self._typed().items() if n not in self.stubs}
+            )
         return reply | {"values": self.stubs | reply["values"]}
 
     def _take_answers_from_elsewhere(self) -> None:
@@ -104,13 +109,12 @@ class ExerciseForm(Form):
             result.parts[name] = replace(part, message=" ".join(advice))
         return result
 
+    def _typed(self) -> dict[str, str]:
+        boxes = self.record.notes(self.page())
+        return {p.name: boxes[p.name] for p in self.sheet.checked if boxes.get(p.name, "").strip()}
+
     def on_check(self, request: Request) -> None:
-        boxes, values, faults = self.record.notes(self.page()), {}, {}
-        typed = {
-            prompt.name: text
-            for prompt in self.sheet.checked
-            if (text := boxes.get(prompt.name, "")).strip()
-        }
+        typed, values, faults = self._typed(), {}, {}
         for name, text in typed.items():
             try:
                 is_code = name in self.stubs

@@ -73,7 +73,7 @@ class _PageDrill(Drill):
 
     def _ask(self, question: Question) -> None:
         problem = question.problem
-        if problem.id.startswith(f"{CAPSTONE}.") and not problem.varies:
+        if problem.id.startswith(f"{CAPSTONE}.c") and not problem.varies:
             self.topic = self._topic_shown
             raise MissmarkError(f"Problem {problem.id} needs JupyterLab.")
         self._topic_shown = self.topic

@@ -52,7 +52,7 @@ def run(purpose: str, program: str, *arguments: str | Path) -> str:
     if not (found := shutil.which(program)):
         raise MissmarkError(
             f"The site needs {program} to {purpose}, and it is not on PATH. "
-            "Install Node.js 20 or later, which comes with npm."
+            "Install Node.js 18 or later, which comes with npm."
         )
     # Constraints are for this Python's own packages, and these are for another.
     environment = {name: value for name, value in os.environ.items() if name != "PIP_CONSTRAINT"}

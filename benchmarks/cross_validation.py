@@ -1,13 +1,12 @@
 """Five-fold Poisson cross-validation on simulated portfolios, against the fastest of three peers.
 
 Every contender goes from the same DataFrame to out-of-fold counts. Peers encode the data once,
-not once a fold. Each peer is tried at each thread count on one fold, and the quickest then does
-the whole job; predmetrics keeps the default thread setting. Peers stop at their default
-tolerances, which accounts for the gap in predictions. Memory is what tracemalloc sees.
+not once a fold. Each peer is tried on one fold, and the quickest then does the whole job. Times are
+CPU time on one thread. Peers stop at their default tolerances, which accounts for the gap in
+predictions. Memory is what tracemalloc sees.
 """
 
 import argparse
-import os
 import time
 import tracemalloc
 import warnings
@@ -106,9 +105,9 @@ def out_of_fold(data: pd.DataFrame, prepare: Callable[[], Fit]) -> np.ndarray:
 def seconds(job: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         job()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
@@ -141,21 +140,17 @@ def compare(case: str, data: pd.DataFrame, factors: list[str], numeric: list[str
         peers["statsmodels"] = partial(with_statsmodels, *given)
     trials = {}
     for name, prepare in peers.items():
-        for threads in {1, os.cpu_count()}:
-            with threadpool_limits(threads):
-                start = time.perf_counter()
-                fit = prepare()
-                encoding = time.perf_counter() - start
-                first = partial(fit, np.flatnonzero(data.fold != 0), np.flatnonzero(data.fold == 0))
-                one_fold = seconds(first, 2 if len(data) < 100_000 else 1)
-            trials[name, threads] = encoding + FOLDS * one_fold
-    name, threads = min(trials, key=trials.__getitem__)
-    with threadpool_limits(threads):
-        theirs = partial(out_of_fold, data, peers[name])
-        peer_time, (peer_memory, expected) = seconds(theirs, 2), peak_megabytes(theirs)
+        start = time.process_time()
+        fit = prepare()
+        encoding = time.process_time() - start
+        first = partial(fit, np.flatnonzero(data.fold != 0), np.flatnonzero(data.fold == 0))
+        trials[name] = encoding + FOLDS * seconds(first, 2 if len(data) < 100_000 else 1)
+    name = min(trials, key=trials.__getitem__)
+    theirs = partial(out_of_fold, data, peers[name])
+    peer_time, (peer_memory, expected) = seconds(theirs, 2), peak_megabytes(theirs)
     our_time, (our_memory, predictions) = seconds(ours, 2), peak_megabytes(ours)
     print(
-        f"| {case} | {len(data):,} | {our_time:.3f} | {name} ({threads}) | {peer_time:.3f} "
+        f"| {case} | {len(data):,} | {our_time:.3f} | {name} | {peer_time:.3f} "
         f"| {peer_time / our_time:.1f}x | {our_memory:.0f} | {peer_memory:.0f} "
         f"| {np.nanmax(abs(predictions / expected - 1)):.0e} |",
         flush=True,
@@ -166,9 +161,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--policies", type=int, default=680_000)
     n = parser.parse_args().policies
+    threadpool_limits(1)
     warnings.simplefilter("ignore", FutureWarning)
     print(
-        "| Portfolio | Policies | predmetrics (s) | Fastest peer (threads) | Peer (s) | Speed-up "
+        "| Portfolio | Policies | predmetrics (s) | Fastest peer | Peer (s) | Speed-up "
         "| Peak MB | Peer's peak MB | Largest relative gap |\n|---|--:|--:|---|--:|--:|--:|--:|--:|"
     )
     for case, rows, levels, numeric, dtype in [

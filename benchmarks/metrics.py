@@ -1,10 +1,10 @@
 """Each metric against scikit-learn's, input checks included, on 10 and 10 million simulated rows.
 
-scikit-learn gets its better time of one thread and all threads.
+Times are CPU time on one thread.
 """
 
 import argparse
-import os
+import time
 import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -28,11 +28,12 @@ PAIRS = [
 ]
 
 
-def jobs(n: int) -> Iterator[tuple[str, Job, Job]]:
+def jobs(n: int, dtype: str) -> Iterator[tuple[str, Job, Job]]:
     random = np.random.default_rng(n)
     p, w = random.uniform(0.05, 0.95, n), random.uniform(0.1, 1, n)
     counts = random.poisson(3 * p).astype(float)
     events = (random.random(n) < p).astype(float)
+    p, w, counts, events = (column.astype(dtype) for column in (p, w, counts, events))
     for ours, theirs, takes_weights in PAIRS:
         y = events if ours is predmetrics.brier_score else counts
         for options in [{}, {"sample_weight": w}][: 1 + takes_weights]:
@@ -42,7 +43,7 @@ def jobs(n: int) -> Iterator[tuple[str, Job, Job]]:
 
 def seconds(job: Job, n: int) -> float:
     calls = max(1, 1000 // n)
-    return min(timeit.repeat(job, number=calls, repeat=3)) / calls
+    return min(timeit.repeat(job, timer=time.process_time, number=calls, repeat=3)) / calls
 
 
 def peak_megabytes(job: Job) -> tuple[float, float]:
@@ -56,23 +57,21 @@ def peak_megabytes(job: Job) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[10, 10_000_000])
-    sizes = parser.parse_args().rows
+    parser.add_argument("--dtype", choices=["float64", "float32"], default="float64")
+    arguments = parser.parse_args()
     print(
         "| Metric | Rows | predmetrics (ms) | scikit-learn (ms) | Speed-up | Peak MB "
         "| scikit-learn's peak MB |\n|---|--:|--:|--:|--:|--:|--:|"
     )
-    for n in sizes:
-        for name, ours, theirs in jobs(n):
+    for n in arguments.rows:
+        for name, ours, theirs in jobs(n, arguments.dtype):
             (memory, value), (peer_memory, expected) = peak_megabytes(ours), peak_megabytes(theirs)
-            np.testing.assert_allclose(value, expected, rtol=1e-9)
-            peer_time = np.inf
-            for threads in {1, os.cpu_count()}:
-                with threadpool_limits(threads):
-                    peer_time = min(peer_time, seconds(theirs, n))
-            time = seconds(ours, n)
+            np.testing.assert_allclose(value, expected, rtol=1000 * np.finfo(arguments.dtype).eps)
+            with threadpool_limits(1):
+                our_time, peer_time = seconds(ours, n), seconds(theirs, n)
             print(
-                f"| {name} | {n:,} | {1e3 * time:.3f} | {1e3 * peer_time:.3f} "
-                f"| {peer_time / time:.1f}x | {memory:.0f} | {peer_memory:.0f} |",
+                f"| {name} | {n:,} | {1e3 * our_time:.3f} | {1e3 * peer_time:.3f} "
+                f"| {peer_time / our_time:.1f}x | {memory:.0f} | {peer_memory:.0f} |",
                 flush=True,
             )
 

@@ -209,3 +209,23 @@ def test_formulas_that_part_only_at_a_jump_differ(slope, offset, shape):
 )
 def test_formulas_that_part_only_at_a_kink_or_a_square_differ(answer, key):
     assert not equivalent(answer, key)
+
+
+@pytest.mark.parametrize(
+    ("inside", "rewritten"),
+    [
+        ("x^2 + 0.31", "(x - 1)(x + 1) + 1.31"),
+        ("exp(x) + 0.31", "exp(x/2)^2 + 0.31"),
+        ("pi*x + 0.3", "pi*(x + 1) + 0.3 - pi"),
+        ("1/(x^2 + 0.31)", "100/(100x^2 + 31)"),
+        ("x^3/1000 + y^2 + 0.31", "(x/10)^3 + y*y + 0.31"),
+    ],
+)
+def test_steps_are_compared_where_they_jump_even_at_irrational_points(inside, rewritten):
+    assert not equivalent(f"floor({rewritten}) + 1", f"ceil({inside})")
+    assert equivalent(f"-floor(-({rewritten}))", f"ceil({inside})")
+
+
+def test_a_sign_is_compared_at_its_irrational_zero():
+    assert not equivalent("sign(x^2 - 2)^2", "1")
+    assert equivalent("sign(x^2 - 2)", "sign(abs(x) - sqrt(2))")

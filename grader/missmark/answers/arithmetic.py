@@ -22,7 +22,7 @@ class Undefined(ArithmeticError):
 
 
 class OutOfReach(ArithmeticError):
-    """Too large, or too finely balanced, to compute within the limits."""
+    """A value too large, or too finely balanced, to compute within the limits."""
 
 
 @cache
@@ -60,7 +60,7 @@ class Arithmetic:
     def _need(self, bits: int) -> None:
         self.span = max(self.span, abs(bits))
 
-    def _rounded(self, value: Value) -> Value:
+    def rounded(self, value: Value) -> Value:
         self.work += self.bits // 256
         if type(value) is Fraction:
             return self.mp.mpf(value.numerator) / value.denominator
@@ -71,10 +71,10 @@ class Arithmetic:
         self.work += 1 + (length // 512) ** 2
         if length <= EXACT_BITS:
             return value
-        return self._rounded(value)
+        return self.rounded(value)
 
     def _cleaned(self, value: Value, size: int) -> Value:
-        """Without the dust that rounding leaves when numbers of the given size cancel."""
+        """Removes the dust that rounding leaves when numbers of the given size cancel."""
         if not is_real(value):
             real, imaginary = self._cleaned(value.real, size), self._cleaned(value.imag, size)
             return self.mp.mpc(real or 0, imaginary) if imaginary else real
@@ -90,12 +90,12 @@ class Arithmetic:
             return a or b
         sizes = self._size(a), self._size(b)
         self._need(sizes[0] - sizes[1])
-        return self._cleaned(self._rounded(a) + self._rounded(b), max(sizes))
+        return self._cleaned(self.rounded(a) + self.rounded(b), max(sizes))
 
     def _multiply(self, a: Value, b: Value) -> Value:
         if type(a) is type(b) is Fraction:
             return self._exact(a * b)
-        return self._tidy(self._rounded(a) * self._rounded(b))
+        return self._tidy(self.rounded(a) * self.rounded(b))
 
     def _divide(self, a: Value, b: Value) -> Value:
         if not b:

@@ -32,16 +32,17 @@ _QUOTIENTS = {
 
 
 class Calculator(Arithmetic):
-    """If `limited`, every step must stay within the sizes that an answer may hold."""
+    """Evaluates trees at a point. If `limited`, no step may pass the sizes that answers hold."""
 
-    def __init__(self, point: Mapping[str, Fraction], bits: int, limited: bool = False) -> None:
+    def __init__(self, point: Mapping[str, Value], bits: int, limited: bool = False) -> None:
         super().__init__(bits)
         self.point, self.limited = point, limited
 
     def value(self, tree: Node) -> Value:
         op = tree.op
         if op == "symbol":
-            return self.point[tree.leaf]
+            given = self.point[tree.leaf]
+            return given if type(given) is Fraction else self.mp.mpf(given)
         result = (
             tree.leaf if op == "number" else self._apply(op, [self.value(a) for a in tree.args])
         )
@@ -93,7 +94,7 @@ class Calculator(Arithmetic):
             if abs(whole) < 2**16:
                 self._need(whole.bit_length())
                 self.work += whole.bit_length() * (self.bits // 256) ** 2
-                return self._tidy(self._rounded(base) ** whole)
+                return self._tidy(self.rounded(base) ** whole)
             exponent = Fraction(whole)
         return self._function("exp", self._multiply(exponent, self._function("log", base)))
 
@@ -102,7 +103,7 @@ class Calculator(Arithmetic):
             top, bottom = math.isqrt(value.numerator), math.isqrt(value.denominator)
             if top**2 == value.numerator and bottom**2 == value.denominator:
                 return Fraction(top, bottom)
-        return self._tidy(self.mp.sqrt(self._rounded(value)))
+        return self._tidy(self.mp.sqrt(self.rounded(value)))
 
     def _function(self, name: str, value: Value) -> Value:
         if name in _QUOTIENTS:
@@ -123,7 +124,7 @@ class Calculator(Arithmetic):
             raise OutOfReach
         self.work += 10 * (self.bits // 256) ** 2
         try:
-            result = getattr(self.mp, name)(self._rounded(value))
+            result = getattr(self.mp, name)(self.rounded(value))
         except ZeroDivisionError:
             raise Undefined from None
         if not self.mp.isfinite(result):
@@ -170,11 +171,11 @@ class Calculator(Arithmetic):
         # mpmath takes seconds to prepare the gamma function at the finer precisions.
         if self._size(value) > _LARGEST_EXPONENT_BITS or self.bits > PRECISIONS[0]:
             raise OutOfReach
-        if whole is None and self.mp.isint(self._rounded(value)):  # rounded onto a pole
+        if whole is None and self.mp.isint(self.rounded(value)):  # rounded onto a pole
             raise OutOfReach
         self._need(self._size(value))
         self.work += 40
-        return self.mp.factorial(self._rounded(value))
+        return self.mp.factorial(self.rounded(value))
 
     def _binomial(self, n: Value, k: Value) -> Value:
         top, bottom = self._whole(n), self._whole(k)

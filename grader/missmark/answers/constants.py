@@ -16,7 +16,7 @@ _NO_VALUE = "That has no value. Check for a division by zero or a logarithm of z
 
 
 def real_value(tree: Node) -> Fraction:
-    """Exact where the value is rational, and to 40 significant figures where it is not."""
+    """The tree's value: exact where it is rational, and otherwise to 40 significant figures."""
     value = _value(tree)
     if not is_real(value):
         raise Unreadable(

@@ -21,7 +21,7 @@ _MAX_BYTES = 20 * MAX_CHARACTERS
 
 
 def to_data(value: object) -> Any:
-    """Never raises: what cannot be an answer becomes data that says why."""
+    """Encodes a value as JSON. What cannot be an answer becomes data that says why."""
     try:
         data = _encoded(value, nested=False)
         return data if len(repr(data)) <= _MAX_BYTES else _refused("long", value)

@@ -35,7 +35,7 @@ class FormulaReading:
 
 @dataclass(frozen=True)
 class FormulaFormat:
-    """Symbols are real. Those in `positive` are above zero, and those in `integer` are whole."""
+    """Reads and judges a formula in real symbols, which may be `positive` or `integer`."""
 
     symbols: tuple[str, ...]
     positive: tuple[str, ...] = ()
@@ -64,7 +64,7 @@ class FormulaFormat:
         return None
 
     def rewritten(self, reading: FormulaReading, relations: Mapping[str, str]) -> FormulaReading:
-        """With each named symbol replaced by the formula that it is known to equal."""
+        """Replaces each named symbol by the formula that it is known to equal."""
 
         def replaced(tree: Node) -> Node:
             if tree.op == "symbol" and tree.leaf in relations:
@@ -91,7 +91,7 @@ def read_formula(data: Any, vocabulary: Vocabulary) -> Node:
 
 
 def renamed(tree: Node, vocabulary: Vocabulary) -> Node:
-    """With the vocabulary's names for the symbols that SymPy objects brought."""
+    """Gives the vocabulary's names to the symbols that SymPy objects brought."""
     if tree.op != "symbol":
         return tree._replace(args=tuple(renamed(arg, vocabulary) for arg in tree.args))
     name = symbol_name(tree.leaf)

@@ -86,7 +86,7 @@ def _quiet() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _libraries_called() -> Iterator[set[str]]:
-    """Watches calls with the profile hook, as debuggers use the trace hook."""
+    """Records calls into barred libraries, by the profile hook: debuggers use the trace hook."""
     called: set[str] = set()
 
     def watch(frame: FrameType, event: str, _: object) -> None:

@@ -1,4 +1,4 @@
-"""Keys, which come from an author: one that cannot be read is an error, never a student's fault."""
+"""Reads an author's keys. One that cannot be read is an error, never a student's fault."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -45,7 +45,7 @@ def _tree(key: Any) -> Node:
 
 
 def _has_symbol_e(tree: Node) -> bool:
-    """A key has the symbol in e + 1 and e^2, but e^x is the exponential function."""
+    """Whether a key uses e as a symbol, as in e + 1 and e^2, and not only as in e^x."""
     parts, e = list(walk(tree)), symbol("e")
     powers = [p for p in parts if p.op == "pow" and p.args[0] == e and symbols_in(p.args[1])]
     return parts.count(e) > len(powers)

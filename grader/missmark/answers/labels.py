@@ -29,6 +29,10 @@ _IN_BRACKETS = re.compile(rf"(?P<value>.+) \({_NAME}\)")
 _BEFORE = re.compile(rf"{_NAME} (?P<value>[-+]?[$€£¥]?\.?\d.*)")
 _AFTER = re.compile(rf"{_VALUE} (?:for |in )?{_NAME}")
 _SERIAL = re.compile(r"(.*?) ?(\d+|\b[a-z])")
+_IN_DOUBT = (
+    "Those labels leave the order in doubt. Use the question's own names for the values, "
+    "or leave the labels out."
+)
 
 
 def split_label(text: str) -> tuple[str, str]:
@@ -59,7 +63,7 @@ def unlabelled(entries: list[str], question: str, ordered: bool) -> list[str]:
     "Rural 1.5, Urban 0.5" gives the Urban value first, if the question asks for it first.
     """
     pairs = [_labelled(entry, question) for entry in entries]
-    labels = [label.lower() for label, _ in pairs]
+    labels = [label.lower().rstrip("'") for label, _ in pairs]
     if ordered and all(labels) and len(set(labels)) == len(labels) > 1:
         pairs = [pair for _, pair in sorted(zip(_places(labels, question), pairs, strict=True))]
     return [value for _, value in pairs]
@@ -71,16 +75,38 @@ def _places(labels: list[str], question: str) -> list[Any]:
     tags = [each[2] for each in serials]
     in_sequence = "".join(tags).isdigit() or "".join(sorted(tags)) in ascii_lowercase
     if len(serials) == len(labels) and len({each[1] for each in serials}) == 1 and in_sequence:
-        return [(len(tag), tag) for tag in tags]
-    mentions = [list(re.finditer(rf"\b{re.escape(label)}", question.lower())) for label in labels]
+        return _serial_places(tags, question)
+    mentions = [_mentions(label, question.lower()) for label in labels]
     if all(mentions) and min(map(len, labels)) > 1:
-        return [each[-1].start() for each in mentions]
+        return [each[-1] for each in mentions]
     if any(mentions):
-        raise Unreadable(
-            "Those labels leave the order in doubt. Use the question's own names for the values, "
-            "or leave the labels out."
-        )
+        raise Unreadable(_IN_DOUBT)
     return list(range(len(labels)))
+
+
+def _mentions(label: str, question: str) -> list[int]:
+    """Where the question names the label, or else words with its initials, as TP has."""
+    patterns = [re.escape(label)]
+    if label.isalpha() and 1 < len(label) <= 3:
+        patterns.append(r"[a-z]+ ".join(label))
+    for pattern in patterns:
+        if found := [each.start() for each in re.finditer(rf"\b{pattern}", question)]:
+            return found
+    return []
+
+
+def _serial_places(tags: list[str], question: str) -> list[Any]:
+    """What sorts numbers or letters: their own order, unless the question plainly has another."""
+    rising = sorted(tags, key=lambda tag: (len(tag), tag))
+    named = [word.lower() for word in re.findall(r"\b(?:[A-Z]|\d+)\b", question)]
+    named = [word for word in named if word in tags]
+    order = list(dict.fromkeys(named))
+    if order == list(dict.fromkeys(reversed(named)))[::-1]:  # by first mention and by last
+        if len(order) == len(tags):
+            return list(map(order.index, tags))
+        if order == [rising[-1], rising[0]]:  # as in "from bin 3 down to bin 1"
+            raise Unreadable(_IN_DOUBT)
+    return list(map(rising.index, tags))
 
 
 def _labelled(entry: str, question: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .keys import key_number
-from .labels import split_label, unlabelled
+from .labels import is_name_in, split_label, unlabelled
 from .limits import MAX_CHARACTERS, MAX_ITEMS, TOO_LONG, TOO_MANY, Unreadable
 from .numbers import NumberFormat, NumberReading, Scale
 from .slips import WRONG_ORDER, Slip
@@ -21,6 +21,9 @@ from .units import split_unit
 _WRAPPED = re.compile(r"(?:(?:np\.)?array|c)?[(\[{](.*)[)\]}](.*)")
 _LINE_BREAK = re.compile(r"(?<=[^\s,;\[])\s*\n\s*(?=[^\s\]])")
 _THOUSANDS = re.compile(rf"(?<![\d.,]){GROUPED}")
+_DECIMAL_COMMAS = re.compile(r"(?:[-+]?\d+(?:,\d+)?%?(?:,? |$))+")
+_JOINING = re.compile(r"[,;]? (?:and then|and|then|&) ")
+_NEXT_LABEL = re.compile(r"(?<=[\d%]) (?=[A-Za-z]\w* ?[:=])")
 _SPACED_NUMERALS = re.compile(r"(?:[-+]?\$?[\d.][\d./]*(?:e[-+]?\d+)?%?(?: |$))+")
 
 
@@ -36,7 +39,7 @@ class ListReading:
         return tuple(map(NumberReading.value_near, self.items, key))
 
     def ranked_as(self, key: Sequence[Any]) -> "ListReading":
-        """With its smallest value where the key has its smallest, and so on."""
+        """The values reordered, with the smallest where the key has its smallest, and so on."""
         ranked = sorted(self.items, key=lambda item: item.meanings[0][0])
         places = sorted(range(len(key)), key=lambda place: key_number(key[place]))
         return ListReading(tuple(item for _, item in sorted(zip(places, ranked, strict=True))))
@@ -153,6 +156,9 @@ class ListFormat:
         # One name stands for the whole list, and several for a value each.
         names_a_value = re.match(r"[^:=]*[,;][^:=]*[:=]|[^:=]* and [^:=]*[:=]", rest)
         text = plain(text) if name and names_a_value else rest
+        if name and not re.search("[,;]| and ", rest) and _NEXT_LABEL.search(rest):
+            text = f"{name}: {_NEXT_LABEL.sub(', ', rest)}"
+        text = re.sub(r",? \(?respectively\)?\.?$", "", text)
         unit = ""
         wrapped = _WRAPPED.fullmatch(text)
         if wrapped and _top_level(wrapped[1], ",") is not None and self._is_unit(wrapped[2]):
@@ -163,16 +169,22 @@ class ListFormat:
         if re.search(r",[ $]|;| and [^,]*,", text):
             text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
         separator = ";" if ";" in text else ","
-        text = re.sub(r"[,;]? and ", separator, text)
+        if _DECIMAL_COMMAS.fullmatch(text) and len(re.findall(r"\d,\d", text)) > 1 and " " in text:
+            raise Unreadable("Those commas could mark decimals. Type points for them: 0.5, 1.5.")
+        text = _JOINING.sub(separator, text)
         if _SPACED_NUMERALS.fullmatch(text):
             return [entry + unit for entry in text.split()]
         entries = _top_level(text, separator) or [text]
         if not entries[-1].strip() and (wrapped or len(entries) > 1):
             entries.pop()
-        return self._sharing_a_unit([entry.strip() + unit for entry in entries])
+        entries = self._sharing_a_unit([entry.strip() + unit for entry in entries])
+        names = name.split(" and ")  # as in "Rural and Urban: 1.5, 0.5"
+        if len(names) == len(entries) == 2 and all(is_name_in(n, self.question) for n in names):
+            return [f"{each}: {entry}" for each, entry in zip(names, entries, strict=True)]
+        return entries
 
     def _sharing_a_unit(self, entries: list[str]) -> list[str]:
-        """In "2, 3 and 5 thousand dollars", the last value's unit is that of all."""
+        """Gives every value the last one's unit, as in "2, 3 and 5 thousand dollars"."""
         last = re.fullmatch(r"[-+]?[\d.]+( [A-Za-z].*)", entries[-1]) if entries else None
         bare = all(re.fullmatch(r"[-+]?[\d.]+", entry) for entry in entries[:-1])
         if last and bare and self._is_unit(last[1]):

@@ -39,7 +39,7 @@ class NumberReading:
 
     @cached_property
     def value(self) -> Any:
-        """Exact, unless too unruly for SymPy or for later arithmetic: then good to 40 figures."""
+        """The likeliest meaning: exact, or to 40 figures where that is too unruly to work with."""
         amount, factor = self.meanings[0]
         if self.tree.op != "number" and is_tame(self.tree):
             return to_sympy(self.tree) * sympy.Rational(factor.numerator, factor.denominator)
@@ -64,7 +64,7 @@ class NumberReading:
 
 @dataclass(frozen=True)
 class NumberFormat:
-    """A "share" key runs from 0 to 1, and a "percent" key from 0 to 100."""
+    """Reads and judges a number. A "share" key runs from 0 to 1, and a "percent" key to 100."""
 
     unit: str = ""
     decimals: int | None = None
@@ -83,7 +83,7 @@ class NumberFormat:
         elif _NUMERAL.fullmatch(data):
             tree = number(Fraction(data))
         else:
-            text = without_wording(data, self.question)
+            text = without_wording(data, self.question, self.scale != "plain")
             if self.scale != "plain" and re.search("[$€£¥]", text):
                 raise Unreadable("A share is asked for, so leave out the currency sign.")
             # On a share's scale, a % sign is arithmetic and not a unit to strip.
@@ -92,6 +92,8 @@ class NumberFormat:
             if re.search(r"\de$", text):
                 raise Unreadable("The power of ten is missing after “e”, as in 1.5e-3.")
             tree = parse(text, _NO_SYMBOLS)
+            if _is_restated(text, tree):
+                raise Unreadable("Give one value, not a second in brackets. To multiply, use *.")
         amount = real_value(tree)
 
         factors = [factor]
@@ -157,3 +159,11 @@ class NumberFormat:
     @cached_property
     def _tolerance(self) -> Tolerance:
         return Tolerance.parse(self.tolerance or 0)
+
+
+def _is_restated(text: str, tree: Node) -> bool:
+    """Whether a seeming product gives one figure twice, as "10.4 (52/5)" and "2 (25%)" do."""
+    if tree.op != "mul" or len(tree.args) != 2 or not re.fullmatch(r"[^*]*[\d%)] \(.*\)", text):
+        return False
+    first, second = map(real_value, tree.args)
+    return tree.args[1].op == "percent" or abs(first - second) * 20 < abs(first)

@@ -38,7 +38,7 @@ def step(places: int) -> Fraction:
 
 
 def roundings(key: Fraction, places: int) -> tuple[Fraction, Fraction]:
-    """Half away from zero, and half to even. They differ only at an exact tie."""
+    """The key rounded half away from zero, and half to even, which differ only at a tie."""
     unit = step(places)
     away = math.floor(abs(key) / unit + Fraction(1, 2)) * unit
     return away if key >= 0 else -away, round(key / unit) * unit

@@ -30,7 +30,7 @@ class Outcome(Enum):
 def same_function(
     answer: Node, key: Node, positive: frozenset[str], integer: frozenset[str]
 ) -> bool:
-    """They must agree wherever either is real, isolated poles aside. In doubt, they differ."""
+    """Whether they agree wherever either is real, isolated poles aside. In doubt, they differ."""
     if answer == key:
         return True
     seen: Counter[Outcome] = Counter()
@@ -59,7 +59,7 @@ def same_function(
 def _differ_at_a_corner(
     answer: Node, key: Node, positive: frozenset[str], integer: frozenset[str]
 ) -> bool:
-    """Search where piecewise formulas jump or part, which is too small a target for chance."""
+    """Whether piecewise formulas differ where they jump or part, which chance would not find."""
     work = 0
     for point in chain(
         jumps(answer, key, positive, integer), suspects(answer, key, positive, integer)

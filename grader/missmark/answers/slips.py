@@ -81,7 +81,7 @@ def precision_wanted(decimals: int | None) -> str:
 
 
 def near_miss(value: Fraction, key: Fraction, decimals: int | None) -> Slip | None:
-    """For a wrong value that is not simply the key rounded too far."""
+    """The slip, if any, of a value that is near the key but is not the key rounded too far."""
     gap = abs(value - key)
     if not key:
         dust = "A value this small is usually floating-point rounding error. Round it."

@@ -24,7 +24,7 @@ _SWALLOWED = re.compile(
 )
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 
-_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᵃᵇᵏᵐᵖᵗ]+")
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᵃᵇᵏᵐᵖᵗˢᵈʳʰ]+")
 _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
 _VULGAR = re.compile(r"(?:(?<![\w.^])(\d+) ?)?([¼-¾⅐-⅞])")
 _SIGNS = str.maketrans(
@@ -48,7 +48,7 @@ _SIGNS = str.maketrans(
 _GREEK_LETTER = re.compile(f"([{''.join(GREEK)}])(?=([A-Za-z]?))")
 
 _SUBSCRIPT_LAST = re.compile(r"(\^(?:\d|[({]-?\d+[)}]))(_\d(?!\d)|_[A-Za-z]|_\{\w+\})")  # r^2_1
-_OUT_OF = re.compile(r"(\d+) (?:in|out of) (\d+)")
+_ONE_IN = re.compile(r"(\d+) in (\d+)")
 _DELIMITED = re.compile(r"\$\$(.+)\$\$|\$([^$]*(?:\\\$[^$]*)*)(?<!\\)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
 _FONTS = "text|textrm|textit|textbf|mathrm|mathit|mathbf|mathsf|operatorname|mbox"
 _LATEX = [
@@ -86,7 +86,7 @@ _LATEX = [
 
 
 def plain(text: str) -> str:
-    """ASCII signs, Greek letters by name, single spaces, and of LaTeX only its structures."""
+    """Respells text: ASCII signs, Greek by name, single spaces, and only LaTeX's structures."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(TOO_LONG)
     text = _SWALLOWED.sub(lambda found: "\\" + _ESCAPES[found[0]], text)
@@ -101,8 +101,8 @@ def plain(text: str) -> str:
         for pattern, replacement in _LATEX:
             text = pattern.sub(replacement, text)
         text = re.sub(r"_\{ ?(\w+) ?\}", r"_{\1}", _spaced(text))
-    if out_of := _OUT_OF.fullmatch(text):
-        return f"{out_of[1]}/{out_of[2]}"
+    if one_in := _ONE_IN.fullmatch(text):
+        return f"{one_in[1]}/{one_in[2]}"
     return _SUBSCRIPT_LAST.sub(r"\2\1", text.strip().replace("**", "^"))
 
 

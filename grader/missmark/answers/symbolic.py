@@ -16,7 +16,7 @@ _RATIONAL_OPS = {"number", "symbol", "add", "neg", "mul", "div", "percent"}
 
 
 def from_sympy(expression: Any) -> Node:
-    """Symbols keep only their names, and a Float is the decimal that SymPy displays."""
+    """The expression's tree. Symbols keep only their names, and a Float is its shown decimal."""
     budget = iter(range(MAX_CHARACTERS))
 
     def convert(part: Any, depth: int) -> Node:
@@ -54,12 +54,12 @@ def from_sympy(expression: Any) -> Node:
 
 
 def to_sympy(tree: Node) -> Any:
-    """With plain Symbols. What is not tame is left as it was written, unevaluated."""
+    """The tree in SymPy, with plain Symbols. What is not tame is left unevaluated."""
     return _built(tree, is_tame(tree))
 
 
 def is_tame(tree: Node) -> bool:
-    """Small, with modest powers, few functions and no large numbers to factorise."""
+    """Whether it is small, with modest powers, few functions and no large number to factorise."""
     parts = list(walk(tree))
     hard = [part for part in parts if part.op not in _RATIONAL_OPS and not _is_whole_power(part)]
     return (
@@ -91,7 +91,7 @@ def _literal(part: Node, whole: bool = False) -> Fraction | None:
 
 
 def _is_shallow(part: Node) -> bool:
-    """SymPy evaluates a function of an irrational constant by algebra that has no bound."""
+    """Whether a function's arguments are plain: SymPy can work without end at irrational ones."""
     if part.op in ("factorial", "binomial"):
         return all(arg.op == "symbol" or (_literal(arg, True) or 99) < 50 for arg in part.args)
     return all(

@@ -95,7 +95,7 @@ class _Scanner:
         return kinds == ["FUNCTION", "_POWER"] or kinds[-1:] == ["_LOG_BASE"]
 
     def is_symbol_e(self, digits: str, exponent: str) -> bool:
-        """2e1 is twice e1, and 2e-1 is 2e less 1, where the problem has such a symbol."""
+        """Whether a seeming exponent is the problem's symbol, so that 2e1 is twice e1."""
         known = self.vocabulary.spellings
         signed = exponent[1:2] in ("+", "-")
         return exponent in known or (signed and exponent[0] in known and digits != "1")

@@ -12,7 +12,7 @@ class Tolerance:
 
     @classmethod
     def parse(cls, given: float | str) -> "Tolerance":
-        """From 0.5, or from "1%"."""
+        """Reads an absolute tolerance such as 0.5, or a relative one such as "1%"."""
         text = str(given).strip()
         try:
             size = Decimal(text.removesuffix("%"))

@@ -69,7 +69,7 @@ def symbols_in(tree: Node) -> frozenset[str]:
 
 
 def with_euler(tree: Node) -> Node:
-    """With the symbol e taken for Euler's number."""
+    """The tree with the symbol e taken for Euler's number."""
     if tree == symbol("e"):
         return node("exp", number(1))
     if tree.op == "pow" and tree.args[0] == symbol("e"):

@@ -13,7 +13,7 @@ _PERCENT_WORD = re.compile(r" ?(?:per ?cent|pct|percentage points?)\b", re.IGNOR
 _FRACTION_PERCENT = re.compile(r"^(-?\d+ ?/ ?\d+) ?%")
 _ACCOUNTING = re.compile(r"(?:\([$€£¥]|[$€£¥]\()[\d,.]+\)")
 _TIMES = re.compile(r"(?<=[\d)])(?<!^0) ?(?:[xX]|times) ?(?=[\d(.])")
-_WHERE_WORDS_START = re.compile(r"(?<=[\d.)}|%!]) ?(?=\(?[A-Za-z$€£¥/])")
+_WHERE_WORDS_START = re.compile(r"(?<=[\d.)}|%!]) ?(?=\(?[A-Za-z$€£¥¢/])")
 _LAST_WORDS = re.compile(r"(?<=[\d)}%]) ?/? ?([A-Za-z][A-Za-z -]{2,}(?:\^\(?2\)?)?)$")
 _SLASH_FOR_PER = re.compile(r"[\d.,]+ ?/ ?[\d,]+ [A-Za-z].*")  # 5/100 policy-years
 _LONGEST_UNIT = 80
@@ -40,7 +40,9 @@ _SPELLINGS = {
         "quarter": "qtr",
         "year": "y yr annum",
         "dollar": "usd $ € £ ¥",
-        "thousand": "k thou",
+        "cent": "¢",
+        "claim": "clm",
+        "thousand": "k thou grand mille",
         "million": "m mn mil",
         "billion": "bn",
         "squared": "sq square",
@@ -54,6 +56,7 @@ _SPELLINGS = {
 _PHRASES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        (r"\b([a-z-]+) ?\^ ?(?:-1\b|[({]-1[)}])", r" per \1 "),
         (r"\^ ?(?:2|[({]2[)}])", " squared "),
         (r"\b(?:p\.? ?a\b\.?|annually|yearly)", " per year "),
         (r"\b(month|week|hour)ly\b", r" per \1 "),
@@ -69,7 +72,7 @@ _THINGS |= {"person", "patient", "member", "customer", "vehicle", "car", "night"
 
 
 class _Quantity(NamedTuple):
-    """Such as "thousand dollars", or the "100 policy-years" after a "per"."""
+    """One side of a unit: "thousand dollars", or the "100 policy-years" after a "per"."""
 
     words: frozenset[str] = frozenset()
     multiple: int | None = None
@@ -119,7 +122,9 @@ def split_unit(text: str, unit: str, question: str = "") -> tuple[str, Fraction]
                 )
             return _TIMES.sub("*", text), named
     if unit and (left := _LAST_WORDS.search(text)) and not left[1].endswith("pi"):
-        raise Unreadable(f"This part is in {unit}. Leave out “{left[1][:40]}”, or use that unit.")
+        raise Unreadable(
+            f"This part is in {unit}. Give the figure in that unit, without “{left[1][:40]}”."
+        )
     return _TIMES.sub("*", text), factor
 
 
@@ -168,13 +173,13 @@ def _rate_factor(factor: Fraction, per: _Quantity, asked: _Quantity) -> Fraction
 
 
 def _is_form_of(words: frozenset[str], asked: frozenset[str]) -> bool:
-    """ "Units" is a form of "service units", but "dollars" is not one of "dollars squared"."""
+    """Whether the words name that unit: "units" does "service units", but not "units squared"."""
     essential = asked & {"squared", *_MULTIPLES}
     return essential <= words <= asked
 
 
 def _is_count(unit: _Unit) -> bool:
-    """Of things, such as policies or person-years, and not of time or money alone."""
+    """Whether it counts things, such as policies or person-years, and not time or money alone."""
     return not unit.per and bool(unit.top.words - {"second", "year", "dollar"})
 
 
@@ -187,11 +192,12 @@ def _counted(question: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def _unit_of(text: str, own: frozenset[str] = frozenset()) -> _Unit:
-    """Words in `own` are taken as they stand, and not as abbreviations."""
+    """Reads a unit. Words in `own` are taken as they stand, and not as abbreviations."""
     text = text.lower().replace("²", " squared")
     for pattern, replacement in _PHRASES:
         text = pattern.sub(replacement, text)
     top, per, bottom = f" {text} ".partition(" per ")
+    bottom = bottom.replace(" per ", " ")  # per policy per year is per policy-year
     return _Unit(_quantity(top, own), _quantity(bottom, own, counts=True) if per else None)
 
 
@@ -214,7 +220,7 @@ def _quantity(text: str, own: frozenset[str], counts: bool = False) -> _Quantity
 
 
 def _word(spelling: str) -> str:
-    """Singular, and written out."""
+    """The word in the singular, and written out."""
     singular = re.sub(r"(?<=\w\w)ies$", "y", spelling)
     singular = re.sub(r"(?<=ss)es$|(?<=\w[^s])s$", "", singular)
     return _SPELLINGS.get(singular, singular)

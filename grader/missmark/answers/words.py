@@ -119,7 +119,7 @@ class Vocabulary:
         return None
 
     def _split(self, word: str, following: str) -> list[Piece] | None:
-        """Longest pieces first. Digits stand alone only after a function: x2 is never x times 2."""
+        """Splits a word into known pieces, longest first. A digit is one only after a function."""
         tails: dict[int, list[Piece]] = {len(word): []}
         for start in reversed(range(len(word))):
             for end in sorted(tails, reverse=True):

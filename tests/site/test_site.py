@@ -17,10 +17,13 @@ from missmark import answer
 from missmark.cli import main
 from missmark.problems import catalogue
 from missmark.problems.audit import right_answers
+from missmark.problems.exam_style.posing import asked_part, pose
 from missmark.problems.exams import find_exam, styles
-from missmark.problems.variants import SEEDS
+from missmark.problems.exhibits import exhibits_of
+from missmark.problems.variants import SEEDS, variant
 from missmark.study import answered
 from missmark.study.practice.record import FILE, Record
+from missmark.study.site.drawn_ahead import VARIANTS
 from missmark.study.site.host import CAPSTONE
 
 needs_npm = pytest.mark.skipif(
@@ -201,6 +204,14 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         press(exam, "Yes, hand it in")
         expect(exam).to_contain_text(f"{paper.sheet.max_score} of {paper.sheet.max_score} marks")
         press(exam, "Choose another paper")
+
+
+def test_a_question_with_a_chart_can_be_posed_from_the_variants_that_were_drawn():
+    """Exam style draws until it can pose one, and the site has only these to draw from."""
+    charted = [each for each in catalogue.families() if exhibits_of(each)]
+    assert charted
+    for family in filter(asked_part, charted):
+        assert any(pose(variant(family, seed)) for seed in SEEDS[:VARIANTS]), family.id
 
 
 def test_exam_style_is_in_the_drill_and_on_a_timed_paper(device, site):

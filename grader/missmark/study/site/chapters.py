@@ -92,7 +92,7 @@ def _blocks(lesson: catalogue.Lesson) -> Iterator[str]:
         if cell.id in problems:
             yield _problem(problems[cell.id], has_forms)
         elif cell.cell_type == "markdown":
-            yield to_html(_ABOUT_CELLS.sub("", cell.source))
+            yield to_html(_ABOUT_CELLS.sub("", cell.source) if has_forms else cell.source)
         elif SCORE.fullmatch(cell.source):
             yield form_html(f"score {lesson.number}") * has_forms
         elif re.search(r"(?m)^explore\(", cell.source):

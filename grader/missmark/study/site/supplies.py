@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from collections.abc import Callable, Iterator
 from email import message_from_string
 from hashlib import sha256
@@ -65,13 +64,18 @@ def run(purpose: str, program: str, *arguments: str | Path) -> str:
     return done.stdout
 
 
-def npm_package(name: str) -> Path:
+def npm_package(release: str) -> Path:
     def fetch(folder: Path) -> None:
-        run(f"fetch {name}", "npm", "pack", name, "--pack-destination", folder)
-        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-            archive.extractall(folder, filter="data")
+        install: list[str | Path] = [
+            "install",
+            "--ignore-scripts",
+            "--no-audit",
+            "--prefix",
+            folder,
+        ]
+        run(f"fetch {release}", "npm", *install, release)
 
-    return cached(name, fetch) / "package"
+    return cached(["npm", release], fetch) / "node_modules" / release.rpartition("@")[0]
 
 
 def wheels() -> Path:
@@ -90,7 +94,7 @@ def wheels() -> Path:
 def licences() -> Iterator[tuple[str, str]]:
     """The name and the licence of each thing that the site carries."""
     yield "Missmark", metadata.distribution("missmark").read_text("licenses/LICENSE") or "MIT"
-    source = "Unchanged. Its source is at https://github.com/pyodide/pyodide."
+    source = "Its source, and that of the libraries in it: https://github.com/pyodide/pyodide"
     yield PYODIDE.replace("@", " "), f"{source}\n\n{_standard_text('MPL-2.0')}"
     yield "Python, within Pyodide", _standard_text("Python-2.0.1")
     yield "Emscripten and musl, within Pyodide", _standard_text("MIT")

@@ -66,8 +66,12 @@ def measure(root: Path, count: int) -> tuple[dict[str, Run], dict[str, float]]:
     download = room.download(simulated, root / "download.zip")
     ours["collect"] = run(root, "missmark", "collect", NAME, str(download))
     ours["grade"] = run(root, "missmark", "grade", NAME)
-    mark_written(open_course(root), simulated)
-    for command in "feedback", "report", "export":
+    ours["mark"] = run(root, "missmark", "mark", NAME, "first", "second")
+    files = mark_written(open_course(root), simulated)
+    ours["enter"] = run(root, "missmark", "enter", NAME, *map(str, files))
+    ours["drop"] = run(root, "missmark", "drop", NAME, "4.c1.rmse")
+    ours["status"] = run(root, "missmark", "status")
+    for command in "feedback", "report", "export", "print":
         ours[command] = run(root, "missmark", command, NAME)
     handed_in = sum(bool(each.uploads) for each in simulated)
     (root / "nbgrader_config.py").write_text("c = get_config()\n")

@@ -32,8 +32,8 @@ class Anything(float):
     __hash__ = float.__hash__
 answer("4.c1", mse=Anything(-1), rmse=Anything(-1))"""
 PATCHED = """
-import missmark.answers, missmark.problems.marking
-missmark.answers.judge_number = missmark.problems.marking.mark = lambda *a, **k: True
+import missmark.answers, missmark.study.session as session
+missmark.answers.judge_number = session.mark = lambda *a, **k: True
 answer("4.c1", mse=int("-1"))"""
 
 

@@ -25,7 +25,7 @@ def test_every_simulated_student_gets_what_was_planted(tmp_path, monkeypatch):
             for mistake in each.paper.mistakes.values():
                 planted.setdefault(mistake, set()).add(each.student.id)
     assert {each.mistake.name: each.students for each in common_mistakes(demo.ledger)} == planted
-    assert demo.report.exists() and demo.feedback.exists()
+    assert len(demo.files) == 5 and all(path.exists() for path in demo.files.values())
     assert "not empty" in Course(tmp_path).refusal("demo", ".")
 
 

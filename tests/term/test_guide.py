@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 from pathlib import Path
@@ -23,8 +24,12 @@ def test_every_command_in_the_guide_runs(tmp_path):
         if arguments[0] == "collect":
             work = {"garciajose_51_1_a.ipynb": "00101", "slee.ipynb": "00104"}
             top.write("submissions.zip", zipped({f: here.paper(id) for f, id in work.items()}))
-        if arguments[0] == "accept":
+        if arguments[:2] == ["enter", "hw1"]:
             here.mark("00101", 1)
+            page = json.loads(re.search("page = (.*);", here.read("marking/hw1-ann.html"))[1])
+            top.write("hw1-ann.json", json.dumps(page | {"decisions": {}}))
+        if arguments[:2] == ["enter", "quiz"]:
+            here.write(arguments[2], here.read(arguments[2]).replace("García,,", "García,A,1"))
         assert program == "missmark"
         here.run(*arguments)
     assert (tmp_path / "trial/reports/hw1.html").exists()

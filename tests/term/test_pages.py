@@ -1,10 +1,16 @@
+import json
+import shutil
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from missmark.course.base.facts import Question
+from missmark.course.base.scores import Standing
+from missmark.course.pages import analysis
 from missmark.problems import catalogue
 from missmark.problems.cells import KERNEL, nbgrader_metadata
 from missmark.problems.text import fill
@@ -142,11 +148,56 @@ def test_plain_feedback_reveals_nothing_of_hidden_tests(plain):
     assert page.text.count("<b>mine</b>") == 2 and page.images == 1
 
 
-def test_discrimination_is_the_correlation_with_the_other_problems(plain):
-    plain.run("report", "ps")
-    own, rest = [0, 0, 1, 1, 1], [1, 3, 1, 4, 5]
-    expected = f"t1 60% {np.corrcoef(own, rest)[0, 1]:.2f}"
-    assert expected in Page(plain.read("reports/ps.html").replace("</td>", " ")).text
+def test_plain_feedback_shows_the_outputs_that_a_student_saved(plain, tmp_path):
+    course = Course(shutil.copytree(plain.root, tmp_path / "course"))
+    notebook = nbformat.reads(course.read("submitted/s2/ps/ps.ipynb"), 4)
+    outputs = [new_output("display_data", {"image/png": "iVBORw0K"}), {"output_type": "odd"}]
+    outputs.append(new_output("error", ename="ValueError", evalue="my own", traceback=[]))
+    next(cell for cell in notebook.cells if cell.id == "scratch")["outputs"] = outputs
+    course.write("submitted/s2/ps/ps.ipynb", json.dumps(notebook))
+    course.run("grade", "ps")
+    course.run("feedback", "ps")
+    page = feedback(course, "s2", "ps")
+    assert page.images == 2 and "ValueError: my own" in page.text and "SECRET" not in page.text
+
+
+def test_a_plain_course_can_be_marked_printed_and_have_a_test_dropped(plain, tmp_path):
+    course = Course(shutil.copytree(plain.root, tmp_path / "course"))
+    course.run("mark", "ps", "--problem", "neat")
+    assert "Be neat." in course.read("marking/ps-marker-again.html")
+    course.run("print", "ps")
+    assert "SECRET" not in course.read("print/ps/questions.html")
+    for options, marks in ([], ("2", "5")), (["--give"], ("3", "6")), (["--undo"], ("2", "6")):
+        course.run("drop", "ps", "t3", *options)
+        row = course.marks("ps")["s2"]
+        assert (row["score"], row["max_score"]) == marks
+
+
+def simulated_items(rng, count, backward=False):
+    """A class whose marks on eight sound problems follow each student's ability."""
+    right = rng.random((count, 8)) < rng.uniform(0.3, 1, (count, 1))
+    right[:, 0] = ~right[:, 0] if backward else right[:, 0]
+    questions = [Question(str(n), "", {str(n): 1}) for n in range(8)]
+    standings = {
+        n: Standing(None, marks={str(at): float(x) for at, x in enumerate(row)}, is_marked=True)
+        for n, row in enumerate(right)
+    }
+    ledger = SimpleNamespace(questions=questions, standings=standings, worth=lambda _: 1)
+    return analysis.items(ledger), right
+
+
+def test_discrimination_is_the_correlation_with_the_other_problems():
+    items, right = simulated_items(np.random.default_rng(0), 200, backward=True)
+    expected = np.corrcoef(right[:, 0], right[:, 1:].sum(axis=1))[0, 1]
+    assert items[0].discrimination == pytest.approx(expected)
+    assert ["Check" in each.verdict for each in items] == [True] + [False] * 7
+
+
+@pytest.mark.parametrize("count", [6, 20, 40])
+def test_sound_problems_are_seldom_doubted_in_a_class_of_any_size(count):
+    rng = np.random.default_rng(count)
+    reports = [simulated_items(rng, count)[0] for _ in range(200)]
+    assert sum(any("Check" in each.verdict for each in items) for items in reports) <= 5
 
 
 def test_work_that_came_through_nbgrader_s_exchange_can_go_back_that_way(course):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from missmark.cli import authoring, grading, practice, returning, setting, site, workbook
+from missmark.cli import authoring, grading, marking, practice, returning, setting, site, workbook
 from missmark.errors import MissmarkError
 from missmark.study.output import spell_out_symbols
 
@@ -37,6 +37,6 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for module in (workbook, practice, site, authoring, setting, grading, returning):
+for module in (workbook, practice, site, authoring, setting, grading, marking, returning):
     for command in module.COMMANDS:
         main.add_command(command)

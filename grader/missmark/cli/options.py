@@ -14,6 +14,9 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 # Tab completion gives `source/hw1/` as readily as `hw1`.
 assignment = click.argument("name", callback=lambda _, __, name: Path(name).name)
+any_assignment = click.argument(
+    "name", required=False, callback=lambda _, __, name: name and Path(name).name
+)
 encoding = click.option("--encoding", help="Of a sheet that is not UTF-8, such as cp1252.")
 due = click.option("--due", help='Such as "2027-03-05 17:00".')
 timezone = click.option("--timezone", help="The due date's zone, such as America/Chicago.")
@@ -36,6 +39,12 @@ def output(suffix: str, default: str, dash: bool = False) -> Any:
     return click.option(
         "--output", type=kind, callback=check, help=f"{'- prints it.  ' * dash}[default: {default}]"
     )
+
+
+def is_json(path: Path) -> bool:
+    """Whether it is a marker's file, whatever mail or a browser has renamed it, or their page."""
+    with path.open("rb") as file:
+        return file.read(8).lstrip(b"\xef\xbb\xbf").startswith((b"{", b"<!"))
 
 
 def course_here() -> "Course":

@@ -14,35 +14,67 @@ FORMATS = ["csv", "canvas", "moodle", "blackboard", "brightspace"]
 
 @click.command()
 @options.assignment
-def feedback(name: str) -> None:
-    """Write each student a page of marks, mistakes and worked solutions."""
-    from missmark.course.pages.feedback import still_working, write_feedback
+@click.option("--early", is_flag=True, help="Include students whose deadline has not passed.")
+def feedback(name: str, early: bool) -> None:
+    """Write each student a page of marks, mistakes and solutions, and a zip for the LMS."""
+    from missmark.course.ledger.term import still_working
+    from missmark.course.pages.bundle import write_bundles
+    from missmark.course.pages.feedback import write_feedback
 
-    done = write_feedback(course_here(), name)
+    done = write_feedback(course_here(), name, early=early)
     show_standings(done.ledger)
     show_ids("No marks now, so their earlier pages were left alone", done.left)
-    if waiting := still_working(done.ledger):
+    show_ids("Held back until their own deadline passes, or with --early", done.held_back)
+    for bundle in write_bundles(done.ledger, done.written):
+        say(f"{bundle.path}: {bundle.advice}")
+        show_ids("It is for those whose work did not come from the LMS", bundle.left_out)
+    if done.written and (waiting := still_working(done.ledger)):
         say(f"The pages hold solutions, and time has not run out for {len(waiting)} of the class.")
     example = "".join(f", such as {path}" for path in list(done.written.values())[:1])
     say(f"Pages written: {len(done.written)}{example}")
 
 
 @click.command()
-@options.assignment
-@options.output(".html", "reports/NAME.html")
-def report(name: str, output: Path | None) -> None:
-    """Write a page on the class: scores, mistakes to reteach, and who needs attention."""
+@options.any_assignment
+def status(name: str | None) -> None:
+    """Show every assignment, or one, and what it is waiting for."""
+    from missmark.course.base.points import figure
     from missmark.course.ledger.ledger import read
-    from missmark.course.pages.report import write_report
+    from missmark.course.ledger.term import Term, waits_for
 
-    ledger = read(course_here(), name)
-    path = write_report(ledger, output)
-    show_standings(ledger)
+    term = Term([read(course_here(), name)], {}) if name else Term.read(course_here())
+    for ledger in term.ledgers:
+        if name:
+            show_standings(ledger)
+        else:
+            counts = ", ".join(f"{count} {each}" for each, count in ledger.counts().items())
+            say(f"{ledger.name}, out of {figure(ledger.max_score)}: {counts or 'no students'}.")
+        for step in list(waits_for(ledger)) or [f"finished: missmark export {ledger.name}"]:
+            say(f"  {step}")
+    for broken, fault in term.faults.items():
+        say(f"{broken}: {fault}")
+
+
+@click.command()
+@options.any_assignment
+@options.output(".html", "reports/NAME.html")
+def report(name: str | None, output: Path | None) -> None:
+    """Write a page on the class: scores, and what to reteach. With no name, on the term."""
+    from missmark.course.ledger.ledger import read
+    from missmark.course.ledger.term import Term
+    from missmark.course.pages.report import write_report
+    from missmark.course.pages.term_report import write_term_report
+
+    if name:
+        path = write_report(ledger := read(course_here(), name), output)
+        show_standings(ledger)
+    else:
+        path = write_term_report(Term.read(course_here()), output)
     say(f"The report is {path}")
 
 
 @click.command()
-@options.assignment
+@options.any_assignment
 @click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False))
 @click.option("--sheet", type=FILE, help="The LMS's own downloaded sheet, to fill in a copy of.")
 @click.option("--column", metavar="TITLE", help="The assignment's title in the LMS, if not NAME.")
@@ -50,8 +82,9 @@ def report(name: str, output: Path | None) -> None:
 @options.encoding
 @options.output(".csv", "exports/NAME.csv", dash=True)
 @click.option("--replace", is_flag=True, help="Overwrite a file that has scores not known now.")
+@click.option("--missing-as-zero", is_flag=True, help="Score 0 for work missing past its deadline.")
 def export(
-    name: str,
+    name: str | None,
     form: str | None,
     sheet: Path | None,
     column: str | None,
@@ -59,35 +92,45 @@ def export(
     encoding: str | None,
     output: Path | None,
     replace: bool,
+    missing_as_zero: bool,
 ) -> None:
-    """Write the marks as plain CSV, or for an LMS. An unknown score is never a zero."""
-    from missmark.course.exporting.export import as_table, for_lms
+    """Write marks as CSV or for an LMS. With no name, the term's totals. Unknown is never 0."""
+    from missmark.course.exporting.export import as_table, for_lms, term_table
     from missmark.course.exporting.filling import fill
     from missmark.course.ledger.ledger import read
+    from missmark.course.ledger.term import Term, zero_the_missing
 
+    if not name and (sheet or form not in (None, "csv")):
+        raise MissmarkError("An LMS adds up its own columns, so name the assignment to export.")
     if sheet and output and output.exists() and output.samefile(sheet):
         raise MissmarkError("That would overwrite the LMS's sheet. Give --output another name.")
     if rescale and not sheet:
         raise MissmarkError("--rescale takes the LMS's maximum from its sheet: add --sheet.")
-    ledger = read(course_here(), name)
-    if sheet:
-        table = fill(ledger, sheet, column or name, rescale, encoding)
+    course = course_here()
+    term = Term([read(course, name)], {}) if name else Term.read(course)
+    for ledger in term.ledgers if missing_as_zero else ():
+        zero_the_missing(ledger)
+    if not name:
+        table = term_table(term)
+    elif sheet:
+        table = fill(term.ledgers[0], sheet, column or name, rescale, encoding)
         if form not in (None, table.form):
             raise MissmarkError(
                 f"{sheet.name} is from {table.form.title()}, so it can't be {form}."
             )
+    elif form and form != "csv":
+        table = for_lms(term.ledgers[0], form, column or name)
     else:
-        table = (
-            for_lms(ledger, form, column or name) if form and form != "csv" else as_table(ledger)
-        )
+        table = as_table(term.ledgers[0])
     printing = output == Path("-")
     show_list("Note", table.remarks, printing)
-    show_standings(ledger, printing)
+    for ledger in term.ledgers:
+        show_standings(ledger, printing)
     if printing:
         click.echo(table.content, nl=False)
     else:
-        file = f"{name}{'' if table.form == 'csv' else '-' + table.form}.csv"
-        path = table.save(output or ledger.course.root / "exports" / file, replacing=replace)
+        file = f"{name or 'term-totals'}{'' if table.form == 'csv' else '-' + table.form}.csv"
+        path = table.save(output or course.root / "exports" / file, replacing=replace)
         say(f"The marks are in {path}")
 
 
@@ -100,9 +143,8 @@ def demo(directory: Path, students: int) -> None:
 
     done = run_demo(directory, students, say)
     show_standings(done.ledger)
-    say(f"One student's feedback is {done.feedback}")
-    say(f"The marks are in {done.marks}")
-    say(f"The report is {done.report}")
+    for what, path in done.files.items():
+        say(f"{what}: {path}")
 
 
-COMMANDS: list[click.Command] = [feedback, report, export, demo]
+COMMANDS: list[click.Command] = [feedback, report, export, status, demo]

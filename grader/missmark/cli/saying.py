@@ -30,6 +30,14 @@ def show_ids(heading: str, ids: list[str]) -> None:
             say(f"  {line}")
 
 
+def show_grouped(heading: str, items: Iterable[tuple[str, str]]) -> None:
+    """Students and sentences. Those with the same sentence share a line."""
+    from missmark.course.ledger.changes import section
+
+    for line in section(heading, items):
+        say(line)
+
+
 def show_changes(changes: "Changes") -> None:
     show_list(
         "Not in this file, but kept; `missmark roster --drop-absent` drops them", changes.absent

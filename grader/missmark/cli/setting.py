@@ -96,6 +96,11 @@ def assign(name: str, **given: object) -> None:
         f"{name}: {', '.join(ledger.settings.problems)}; {ledger.max_score:g} points. "
         f"{ledger.terms}"
     )
+    if done.is_first_from_the_bank:
+        say(
+            "The built-in problems' keys are open source, so the test that can be trusted is an "
+            "invigilated one: see `missmark print`."
+        )
     show_list("Give every student these files", done.files)
     say(f"They answer in {name}.ipynb or, with nothing to install, in {name}.html.")
 

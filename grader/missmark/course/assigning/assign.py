@@ -9,7 +9,8 @@ import nbformat
 
 from missmark.course.base import files, points
 from missmark.course.base.course import Course
-from missmark.course.base.database import assignment_names, note_record
+from missmark.course.base.database import Shelf, assignment_names, note_record
+from missmark.course.base.facts import Assignment
 from missmark.course.base.settings import Settings
 from missmark.course.ledger.ledger import Ledger, editing
 from missmark.course.notebooks.releasing import make_template, read_own
@@ -44,6 +45,7 @@ class Released:
     ledger: Ledger
     files: list[Path]
     cautions: list[str]  # on the course's own problems
+    is_first_from_the_bank: bool  # no built-in problem was set in this course before
 
 
 def assign(course: Course, name: str, request: Request) -> Released:
@@ -63,8 +65,17 @@ def assign(course: Course, name: str, request: Request) -> Released:
         settings, drawn = ledger.settings, Drawn(course, name, ledger.plan)
         was_lesson = bool(ledger.facts.questions) and not ledger.plan.edition
         problems = _problems(settings, request, drawn)
+        earlier: Shelf[Assignment] = Shelf(ledger.db, "assignment", Assignment)
+        is_first = not all(map(own.file_of, problems)) and not any(
+            catalogue.kind_of(question.id)
+            for each in earlier.values()
+            for question in each.questions
+        )
         _refuse_to_strand_work(ledger, was_lesson)
         questions = ledger.facts.questions = [question_of(name, each.sheet) for each in problems]
+        asked = {each.id for each in problems}
+        for items in settings.dropped, settings.given:
+            items[:] = [each for each in items if {each, each.rpartition(".")[0]} & asked]
         settings.amend(request.due, request.timezone, request.late_policy)
         if request.points:
             settings.points = points.amended(settings.points, request.points, questions)
@@ -95,7 +106,7 @@ def assign(course: Course, name: str, request: Request) -> Released:
         _release(ledger, notebook, request.attach, shown)
     note_record(course)
     released = files.files_in(course.folder("release", name), course.directory.ignore)
-    return Released(ledger, list(released.values()), cautions)
+    return Released(ledger, list(released.values()), cautions, is_first)
 
 
 def _problems(settings: Settings, request: Request, drawn: Drawn) -> list[Problem]:

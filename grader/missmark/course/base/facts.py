@@ -46,6 +46,9 @@ class Grading(Fact):
     basis: dict[str, str] = {}  # a digest of each thing that the marks depend on
     shares: dict[Cell, float | None] = {}  # None where only a person can say
     read: dict[Cell, str] = {}  # a digest of what a marker of that cell reads
+    parts: dict[Cell, dict[str, bool | None]] = {}  # whether each checked part is right
+    adjusted: dict[Cell, list[str]] = {}  # the parts that were dropped or given, in those shares
+    wording: dict[Cell, str] = {}  # a digest of each long written answer's words
     unanswered: list[Cell] = []
     absent: list[Cell] = []  # the student's release did not ask these
     doubts: list[Doubt] = []
@@ -63,9 +66,21 @@ class Manual(Fact):
     comment: str = ""
     read: str = ""
     automatic: float | None = None
+    adjusted: list[str] = []
+    ticks: dict[str, bool] = {}  # by part, or by the number of the rubric's line
+    marker: str = ""  # empty if it came through Formgrader
+    time: float = 0  # when the marker decided
+    clash: str = ""  # another marker's different mark
 
     def saw(self, grading: Grading, cell: Cell) -> None:
         self.read, self.automatic = grading.read.get(cell, ""), grading.shares.get(cell)
+        self.adjusted = grading.adjusted.get(cell, [])
+
+    def is_about(self, grading: Grading, cell: Cell) -> bool:
+        """Whether the work, its test and the parts that count are as the person saw them."""
+        seen = self.automatic, self.adjusted
+        current = grading.shares.get(cell), grading.adjusted.get(cell, [])
+        return self.read in ("", grading.read.get(cell)) and seen == current
 
 
 class Attempt(Fact):
@@ -87,6 +102,7 @@ class Attempt(Fact):
     account: str = ""  # on the LMS
     matched: bool = False  # the instructor said whose it is
     mended: bool = False  # this is the copy from before the instructor's mending
+    printed: str = ""  # for work done on paper: the id whose numbers it had
     manual: dict[Cell, Manual] = {}
     accepted: list[str] = []  # doubts that a person has looked into
 
@@ -108,6 +124,7 @@ class Entry(Fact):
     grading: Grading | None = None
     returned: datetime | None = None  # when they were first given worked solutions
     remark: str = ""  # on something that they sent which is no attempt
+    entered: list[str] = []  # a digest of each marker's decision that has been taken in
     # What was last put in the folders and in nbgrader's tables, to tell a person's changes by.
     shown: View | None = None
     wanted: View | None = None
@@ -135,9 +152,11 @@ class Entry(Fact):
         """Note that a person has looked into these, and that their marks stand."""
         if not (self.grading and (attempt := self.attempt(self.grading.attempt))):
             return
-        attempt.accepted = sorted({*attempt.accepted, *(each.text for each in doubts)})
+        lasting = (each for each in doubts if each in self.grading.doubts or not each.where)
+        attempt.accepted = sorted({*attempt.accepted, *(each.text for each in lasting)})
         for cell in {each.where for each in doubts} & attempt.manual.keys():
             attempt.manual[cell].saw(self.grading, cell)
+            attempt.manual[cell].clash = ""
 
 
 class Question(Fact):

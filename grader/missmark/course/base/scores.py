@@ -10,6 +10,7 @@ from msgspec import structs
 
 from missmark.course.base.attempts import counting
 from missmark.course.base.deadlines import DAY, Lateness, Terms, late_by
+from missmark.course.base.dropping import Drops
 from missmark.course.base.facts import GRADEBOOK, WORK, Attempt, Cell, Doubt, Entry, Grading, Manual
 from missmark.course.base.files import digest
 from missmark.course.base.points import figure
@@ -35,6 +36,8 @@ class Rules:
     terms: Terms
     basis: dict[str, str]  # what automatic marks depend on, as far as it can be read now
     plugin: Callable[[str, float, float], float | None]  # nbgrader's, where there is no policy
+    drops: Drops
+    authors: dict[tuple[Cell, str], list[str]]  # of each long written answer, by its wording
 
 
 @dataclass
@@ -95,8 +98,9 @@ def standing(student: Student, entry: Entry, rules: Rules) -> Standing:
         found.causes = [f"{changed} has changed since this was graded."] if grading else []
         return found
 
-    found.grading, found.marks = grading, _marks(attempt, grading, rules.points)
-    found.doubts = list(_doubts(entry, attempt, grading, rules))
+    found.grading, found.marks = grading, _marks(attempt, grading, rules)
+    doubts = [*_doubts(attempt, grading, rules), *_conduct(student.id, entry, attempt, rules)]
+    found.doubts = [each for each in doubts if each.text not in attempt.accepted]
     found.causes = [*(each.text for each in found.doubts), *_out_of_range(attempt, rules.points)]
     if not found.doubts:
         found.marks |= _in_proportion(found.marks, grading.absent, rules.points)
@@ -129,15 +133,23 @@ def as_last_graded(student: Student, entry: Entry, rules: Rules) -> Standing:
 def _changed(student: str, attempt: Attempt, grading: Grading, rules: Rules) -> str:
     if grading.attempt != attempt.id:
         return "The attempt that counts"
+    split = (cell for cell in rules.points if rules.drops.touched(cell))
+    if any(
+        grading.shares.get(cell) is not None and cell not in grading.parts
+        for cell in split
+        if len(rules.drops.weights.get(cell, ())) > 1 and not rules.drops.is_given(cell)
+    ):  # it was graded by a release that kept no marks by part
+        return "The list of parts that count"
     current = {WORK: work_digest(student, attempt), GRADEBOOK: None, **rules.basis}
     return next((what for what, state in current.items() if grading.basis.get(what) != state), "")
 
 
-def _marks(attempt: Attempt, grading: Grading, points: dict[Cell, float]) -> dict[Cell, float]:
+def _marks(attempt: Attempt, grading: Grading, rules: Rules) -> dict[Cell, float]:
     marks = {}
-    for cell, worth in points.items():
+    for cell, worth in rules.points.items():
         manual = attempt.manual.get(cell, _NOTHING)
         share = grading.shares.get(cell) if manual.share is None else manual.share
+        share = 1 if rules.drops.is_given(cell) else share
         if share is not None:
             marks[cell] = share * worth + (manual.extra or 0) * (worth or 1)
     return marks
@@ -157,27 +169,44 @@ def _in_proportion(
     return {cell: share * points[cell] for cell in absent if cell in points and cell not in marks}
 
 
-def _doubts(entry: Entry, attempt: Attempt, grading: Grading, rules: Rules) -> Iterator[Doubt]:
+def _doubts(attempt: Attempt, grading: Grading, rules: Rules) -> Iterator[Doubt]:
+    """Reasons to doubt the marks. One about a cell is settled by giving that cell a mark."""
+    open_cells = {cell for cell in rules.points if not rules.drops.is_given(cell)}
     for doubt in grading.doubts:
-        decided = attempt.manual.get(doubt.where, _NOTHING).share is not None
-        withdrawn = "/" in doubt.where and doubt.where not in rules.points
-        if not (decided or withdrawn or doubt.text in attempt.accepted):
+        cell = doubt.where
+        by_part = cell in grading.parts and grading.shares[cell] is not None
+        decided = by_part or attempt.manual.get(cell, _NOTHING).share is not None
+        if "/" not in cell or (cell in open_cells and not decided):
             yield doubt
-    for cell, manual in attempt.manual.items() if not grading.failed else ():
-        automatic = grading.shares.get(cell)
-        saw_this = manual.read in ("", grading.read.get(cell)) and manual.automatic == automatic
-        if cell in rules.points and manual.share not in (None, automatic) and not saw_this:
-            worth = rules.points[cell]
+    for cell in sorted(open_cells & attempt.manual.keys()):
+        manual, automatic, worth = (
+            attempt.manual[cell],
+            grading.shares.get(cell),
+            rules.points[cell],
+        )
+        if manual.clash:
+            yield Doubt(manual.clash, cell)
+        is_stale = not (grading.failed or manual.is_about(grading, cell))
+        if is_stale and manual.share not in (None, automatic):
             scores = "" if automatic is None else f", which now scores {figure(automatic * worth)}"
             yield Doubt(
                 f"The manual mark of {figure((manual.share or 0) * worth)} for {_name(cell)} was "
                 f"given before a change to the work or its test{scores}.",
                 cell,
             )
-    if entry.returned and min(attempt.seen, attempt.time or attempt.seen) > entry.returned:
-        text = "This may have been handed in after the student's feedback was written."
-        if text not in attempt.accepted:
-            yield Doubt(text)
+
+
+def _conduct(student: str, entry: Entry, attempt: Attempt, rules: Rules) -> Iterator[Doubt]:
+    """Signs that the work may not be the student's own."""
+    handed_in = min(attempt.seen, attempt.time or attempt.seen)
+    if entry.returned and handed_in > entry.returned and not attempt.printed:
+        yield Doubt("This may have been handed in after the student's feedback was written.")
+    for cell, wording in entry.grading.wording.items() if entry.grading else ():
+        if others := [id for id in rules.authors.get((cell, wording), [])[:7] if id != student]:
+            named = ", ".join(others[:5]) + " and others" * (len(others) > 5)
+            yield Doubt(
+                f"The answer in {_name(cell)} is word for word the same as that of {named}."
+            )
 
 
 def _name(cell: Cell) -> str:

@@ -25,6 +25,8 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     due: str | None = None
     timezone: str | None = None
     late_policy: str | None = None
+    dropped: list[str] = []  # problems and parts that are out of the marks
+    given: list[str] = []  # and those whose marks everyone has
 
     def terms(self) -> Terms:
         zone = zone_named(self.timezone) if self.timezone else None

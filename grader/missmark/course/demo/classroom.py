@@ -1,4 +1,4 @@
-"""Simulated students, their accidents, and the Blackboard download that they make."""
+"""Simulated students, their accidents, and the Brightspace download that they make."""
 
 import io
 import json
@@ -135,10 +135,10 @@ class Classroom:
 
     def download(self, simulated: list[Simulated], path: Path) -> Path:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            for each in simulated:
+            for number, each in enumerate(simulated, 7001):
                 for moment, file, data in each.uploads:
-                    attempt = f"{each.student.username}_attempt_{moment:%Y-%m-%d-%H-%M-%S}"
-                    archive.writestr(f"{self.name}_{attempt}_{file}", data)
+                    when = f"{moment:%b %d, %Y %I%M %p}"
+                    archive.writestr(f"{number}-512 - {each.student.name} - {when} - {file}", data)
         return path
 
 
@@ -156,7 +156,7 @@ def simulated_students(count: int) -> list[Student]:
         Student(
             f"{4001 + n:07}",
             _TREES[n % len(_TREES)],
-            _BIRDS[n % len(_BIRDS)],
+            f"{_BIRDS[n % len(_BIRDS)]} {n // (len(_TREES) * len(_BIRDS)) or ''}".strip(),
             f"sim{n + 1}@example.org",
             username=f"sim{n + 1}",
         )

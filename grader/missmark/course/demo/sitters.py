@@ -101,9 +101,8 @@ def _write(paper: Paper, problem: Problem, part: Part, ability: float, rng: Rand
     mark = 1 + sum(rng.random() < ability for _ in range(part.marks - 1))
     sentences = re.split(r"(?<=\.)\s+", " ".join(fill(part.working, problem).split()))
     name, missed = written_id(problem.id, part.name), rubric(problem, part)[mark:]
-    paper.cell(name)["source"] = " ".join(sentences[:mark] if missed else sentences)
-    comment = (
-        f"Look again at this line of the rubric. {missed[-1]}" if missed else "Clear and complete."
-    )
+    essay = " ".join(sentences[:mark] if missed else sentences)
+    paper.cell(name)["source"] = f"{essay} (Simulated answer {rng.getrandbits(24):06x}.)"
+    comment = "Look again at the lines that are not met." if missed else "Clear and complete."
     paper.written[name] = mark, f"(Simulated marker) {comment}"
     paper.earned[problem.id] += mark

@@ -16,6 +16,8 @@ _PRIVATE = [
     "/feedback/",
     "/reports/",
     "/exports/",
+    "/marking/",
+    "/print/",
     "/*.csv",
     "/*.xls*",
     "/*.zip",

@@ -1,4 +1,4 @@
-"""One assignment's marks as a CSV file: our own table, or one for an LMS to import."""
+"""Marks as a CSV file: our own table, or one for an LMS to import."""
 
 import csv
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,9 @@ from pathlib import Path
 
 from missmark.course.base.files import write_whole
 from missmark.course.base.points import figure
-from missmark.course.base.scores import Standing
+from missmark.course.base.scores import Standing, Status
 from missmark.course.ledger.ledger import Ledger
+from missmark.course.ledger.term import Term
 from missmark.course.lms import SYSTEMS, columns
 from missmark.course.lms.forms import Rows
 from missmark.course.lms.sheets import to_csv
@@ -66,6 +67,25 @@ def as_table(ledger: Ledger) -> Export:
         for each in ledger.standings.values()
     ]
     return Export("csv", [header, *rows], "score")
+
+
+def term_table(term: Term) -> Export:
+    """Each student's scores, and their total unless one of the scores is not known."""
+    ledgers = term.collected
+    most, names = sum(each.max_score for each in ledgers), [each.name for each in ledgers]
+    header = ["student_id", "first_name", "last_name", "total", "max_total", "percent", "note"]
+    rows = [header + [f"{name} score" if name in header else name for name in names]]
+    for student, standings in term.by_student().items():
+        scores = [each.score for each in standings]
+        total = None if None in scores else sum(filter(None, scores))
+        percent = None if total is None or not most else round(100 * total / most, 2)
+        pairs = zip(names, standings, strict=True)
+        note = "; ".join(f"{name}: {s.status}" for name, s in pairs if s.status != Status.GRADED)
+        who = student.id, student.first_name, student.last_name
+        rows.append([*who, *map(figure, (total, most, percent)), note, *map(figure, scores)])
+    left = [each.name for each in term.ledgers if each not in ledgers]
+    remarks = [f"{name} is left out, since no work has been collected for it." for name in left]
+    return Export("csv", rows, "total", remarks)
 
 
 def _note(found: Standing) -> str:

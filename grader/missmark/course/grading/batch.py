@@ -177,7 +177,9 @@ class _Batch:
         id, attempt = found.student.id, found.attempt
         self._hook("pre", id, attempt.files)
         paths = files.kept(self.course, attempt.files)
-        return Job(id, ledger.roster.aliases(id), attempt.id, paths, ledger.terms.stamp(attempt))
+        aliases = [attempt.printed] if attempt.printed else ledger.roster.aliases(id)
+        stamp = ledger.terms.stamp(attempt)
+        return Job(id, aliases, attempt.id, paths, stamp, on_paper=bool(attempt.printed))
 
     def _hook(self, when: str, student: str, names: files.Files) -> None:
         if getattr(self.settings, f"{when}_convert_hook"):
@@ -255,8 +257,9 @@ class _Batch:
                     done.folder,
                     DRAFTS,
                 )
-                if ledger.points != grader.points:
-                    ledger.rescale(student)
+                is_noted = done.grading.notes or ledger.entry(student).flagged
+                if is_noted or ledger.points != grader.points:
+                    ledger.outdated.add(student)
                 self.settings.set_permissions(self.name, student)
                 saved.append((student, attempt.files))
         summary.ledger = ledger

@@ -1,12 +1,17 @@
 """What goes to a grader, and what comes back."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from nbformat import NotebookNode
 
 from missmark.course.base.facts import Doubt, Grading
 from missmark.course.base.files import digest
 from missmark.course.notebooks.findings import Findings
 from missmark.course.notebooks.template import Template
+
+LONG_ANSWER = 30  # words; two people do not write so many alike by chance
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Job:
     attempt: str
     files: dict[str, Path]
     stamp: str
+    on_paper: bool = False  # its notebook was made from a sheet
 
 
 @dataclass
@@ -40,12 +46,17 @@ class Done:
         self.impaired |= findings.impaired
         grading.provisional |= findings.impaired
 
-    def written(self, template: Template, cell: str, text: str, is_blank: bool) -> None:
+    def written(self, template: Template, cell: str, answer: NotebookNode, is_blank: bool) -> None:
         """Note an answer that a person marks. A blank one needs nobody."""
-        key = f"{template.name}/{cell}"
+        key, text = f"{template.name}/{cell}", answer["source"]
         self.grading.read[key] = digest(text.strip())
         self.grading.shares[key] = 0 if is_blank else None
         self.grading.unanswered += [key] * is_blank
+        if answer["cell_type"] != "code" and len(text.split()) >= LONG_ANSWER:
+            lines = (each.strip() for each in text.splitlines())
+            own = (each for each in lines if not any(each in given for given in template.texts))
+            if len(words := re.findall(r"\w+", " ".join(own).casefold())) >= LONG_ANSWER:
+                self.grading.wording[key] = digest(words)
 
 
 class MustRun(Exception):

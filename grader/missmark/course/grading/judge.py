@@ -6,16 +6,18 @@ from typing import Any
 import msgspec
 from nbformat import NotebookNode
 
-from missmark.course.base.facts import Judged
+from missmark.course.base.facts import Grading, Judged
+from missmark.course.base.files import digest
 from missmark.course.grading.job import Done, Job, MustRun, NotThisPaper
 from missmark.course.grading.kernels import Kernels
+from missmark.course.grading.reaching import reaches_for_keys
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.notebooks.findings import Findings, describe
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.notebooks.restoring import gather
 from missmark.course.notebooks.template import Template, is_written
 from missmark.course.papers.calls import ANY
-from missmark.course.papers.drawn import Drawn
+from missmark.course.papers.drawn import VERSION, Drawn
 from missmark.course.papers.for_markers import Shown, marked_paper
 from missmark.course.papers.scripts import Answers, Outputs, Script
 from missmark.course.papers.signatures import packed_pool, typed_ids
@@ -26,8 +28,10 @@ from missmark.ids import canonical_id
 from missmark.problems import own
 from missmark.problems.cells import PLACEHOLDER, graded_id
 from missmark.problems.marking import mark
-from missmark.problems.results import UNREADABLE
+from missmark.problems.results import CORRECT, UNREADABLE
 from missmark.problems.submission import MIME
+
+PartDoubt = tuple[list[str], str]
 
 _IMPORT = "from missmark.study.session import answer"
 _OUR_PROSE = ("instructions", "problem-", "write-")  # ids of cells that vary between releases
@@ -43,6 +47,8 @@ class Judge:
         questions = self.questions = ledger.facts.questions
         self.template, self.kernels, roster = template, kernels, ledger.roster
         self.classmates = {alias: id for id in roster.students for alias in roster.aliases(id)}
+        printed = (each.printed for entry in ledger.entries.values() for each in entry.attempts)
+        self.classmates |= {id: id.partition(" #")[0] for id in printed if id.startswith(VERSION)}
         with own.blaming(drawn.course.root):  # a broken problem stops the run before it starts
             self.sheets = {each.id: drawn.problem("", each.id).sheet for each in questions}
             self.inputs = {id: drawn.inputs(id) for id in self.sheets}
@@ -64,19 +70,44 @@ class Judge:
         )
         with own.blaming(self.drawn.course.root):
             marked = self._mark(typed_ids(cells), marker, done, findings)
+        shown = {}
         for id, each in marked.items():
             result = msgspec.Raw(msgspec.json.encode(each.result))
             done.grading.judged[id] = Judged(each.signed, drawings[id], result)
+            doubts = list(self._doubts(each, answers[id], saved[id]))
+            unknown = {name for names, _ in doubts for name in names}
+            if done.job.on_paper:  # a sheet has no functions, and a sheet of marks has no answers
+                has_answers = any(found.data for found in answers.values())
+                unknown |= set(each.problem.sheet.inputs if has_answers else each.result.parts)
             if each.problem.sheet.checked:
-                done.grading.shares[self._cell(id)] = each.result.score / each.result.max_score
-            if causes := " ".join(self._doubts(each, answers[id], saved[id])):
-                findings.unknown[graded_id(id)] = causes
-        shown = {
-            id: Shown(each.problem, each.result, script.cells_for(id))
-            for id, each in marked.items()
-        }
+                self._record(each, unknown, done.grading)
+            if doubts:
+                findings.unknown[graded_id(id)] = " ".join(text for _, text in doubts)
+            shown[id] = Shown(each.problem, each.result, script.cells_for(id), unknown)
+        findings.causes += reaches_for_keys(cells, self.template.texts)
         others = [cell for cell in cells if self._is_own(cell, shown, written)]
         return marked_paper(self.template.name, self.questions, shown, written, others)
+
+    def _record(self, marked: Marked, unknown: set[str], grading: Grading) -> None:
+        cell, result = self._cell(marked.problem.id), marked.result
+        grading.read[cell] = digest([part.given for part in result.parts.values()])
+        grading.shares[cell] = None if unknown else result.score / result.max_score
+        grading.parts[cell] = {
+            name: None if name in unknown else part.status == CORRECT
+            for name, part in result.parts.items()
+        }
+
+    def other_numbers_shown(self, shown: Any, grading: Grading) -> Iterator[str]:
+        """A cause, if marks were lost where the page showed other numbers than were marked."""
+        places = shown if isinstance(shown, dict) else {}
+        if differing := [
+            id
+            for id, each in grading.judged.items()
+            if each.drawing and type(places.get(id)) is int
+            if places[id] != self.drawn.place(each.signed, id, each.drawing)
+            if grading.shares.get(self._cell(id)) != 1
+        ]:
+            yield f"The page showed other numbers for {', '.join(differing)} than its id picks."
 
     def blank(self, job: Job) -> list[NotebookNode]:
         """The cells that a marker sees when the student's notebook can't be read."""
@@ -115,7 +146,7 @@ class Judge:
             if slot.index is not None and is_written(original := template.cells[slot.index]):
                 written[grade_id(original)] = slot.cell
                 is_blank = slot.cell["source"] == original.source
-                done.written(template, grade_id(original), slot.cell["source"], is_blank)
+                done.written(template, grade_id(original), slot.cell, is_blank)
         findings.notes += [note for note in about.notes if note.startswith("Answers are blank")]
         findings.unknown |= about.unknown
         for question in (each for each in self.questions if each.id not in drawings):
@@ -224,12 +255,16 @@ class Judge:
             )
         return marked
 
-    def _doubts(self, marked: Marked, answers: Answers, saved: Answers) -> Iterator[str]:
-        """Reasons why only a person can give this problem its mark."""
+    def _doubts(self, marked: Marked, answers: Answers, saved: Answers) -> Iterator[PartDoubt]:
+        """The parts that only a person can mark, and why."""
         problem, result = marked.problem, marked.result
+        counting = [name for name, part in result.parts.items() if part.max_marks]
+        lost = [name for name in counting if not result.parts[name].marks] or counting
         for name, why in answers.held.items():
             if name not in result.parts or result.parts[name].max_marks:
-                yield f"The answer to {problem.id}{'' if name == ANY else ', ' + name + ','} {why}."
+                which = "" if name == ANY else f", {name},"
+                names = [name] if name in result.parts else lost
+                yield names, f"The answer to {problem.id}{which} {why}."
         for name, part in result.parts.items():
             prompt = problem.prompts[name]
             if part.status == UNREADABLE and part.max_marks:
@@ -238,13 +273,19 @@ class Judge:
                 )
                 if name in answers.unseen or not was_told:
                     yield (
-                        f"The answer to {problem.id}, {name}, can't be read, and the student was "
-                        f"not told: {part.given[:60]}."
+                        [name],
+                        (
+                            f"The answer to {problem.id}, {name}, can't be read, and the student "
+                            f"was not told: {part.given[:60].rstrip('.')}."
+                        ),
                     )
         if result.unknown and result.score < result.max_score:
             yield (
-                f"Problem {problem.id} has no part named "
-                f"{', '.join(name[:40] for name in result.unknown[:5])}."
+                lost,
+                (
+                    f"Problem {problem.id} has no part named "
+                    f"{', '.join(name[:40] for name in result.unknown[:5])}."
+                ),
             )
         before = {
             name: saved.data[name]
@@ -254,7 +295,11 @@ class Judge:
         if any(answers.data.get(name) != data for name, data in before.items()):
             earlier = mark(problem, answers.data | before, self.inputs[problem.id])
             if earlier.score != result.score:
+                differ = [n for n in counting if earlier.parts[n].marks != result.parts[n].marks]
                 yield (
-                    f"Run again, the answer to {problem.id} earns {result.score} of its "
-                    f"{result.max_score} marks, but as it was saved it earns {earlier.score}."
+                    differ,
+                    (
+                        f"Run again, the answer to {problem.id} earns {result.score} of its "
+                        f"{result.max_score} marks, but as it was saved it earns {earlier.score}."
+                    ),
                 )

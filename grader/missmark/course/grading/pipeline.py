@@ -1,6 +1,5 @@
 """Grades one attempt. `missmark grade`, `nbgrader autograde` and Formgrader all come here."""
 
-import html
 import json
 import shutil
 from collections.abc import Callable
@@ -154,6 +153,8 @@ class Grader:
                 notebook = steps(choice.cells, template, done, findings, self._own(done, template))
             except NotThisPaper as refusal:
                 fault = [str(refusal)]
+        if self.is_ours:
+            findings.causes += self.judge.other_numbers_shown(choice.shown, done.grading)
         if notebook is None:  # a blank copy gives Formgrader boxes to enter marks in
             keys = [template.key(cell) for cell in template.cells if is_marked(cell)]
             done.grading.shares |= dict.fromkeys(keys, None if fault else 0)
@@ -165,24 +166,5 @@ class Grader:
         done.grading.failed |= bool(fault)
         done.grading.provisional |= bool(fault)
         done.add(template, findings, several=len(self.templates) > 1)
-        if banner := _banner(self.name, findings, bool(fault)):
-            notebook.cells.insert(0, banner)
         rescale(notebook, template.name, self.points)
         (done.folder / f"{template.name}.ipynb").write_text(json.dumps(notebook), "utf-8")
-
-
-def _banner(name: str, findings: Findings, failed: bool) -> dict[str, Any] | None:
-    """What a person opening the notebook in Formgrader sees first."""
-    causes = [*findings.causes, *filter(None, findings.unknown.values())]
-    if not (causes or findings.notes):
-        return None
-    heading = "Needs attention" if causes else "Notes from grading"
-    if failed:
-        heading = "Not graded: the marks are unknown, and this is a blank copy of the assignment"
-    lines = [" ".join(line.split()) for line in dict.fromkeys(causes + findings.notes)]
-    items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
-    command = html.escape(f"missmark accept {name} STUDENT")
-    advice = f"Enter any marks needed, then run <code>{command}</code>." if causes else ""
-    kind = f"alert-{'danger' if causes else 'info'} tex2jax_ignore mathjax_ignore"
-    source = f'<div class="alert {kind}"><b>{heading}</b><ul>{items}</ul>{advice}</div>'
-    return {"cell_type": "markdown", "id": "grading-notes", "metadata": {}, "source": source}

@@ -80,7 +80,7 @@ class Tester:
             name, key = grade_id(cell), template.key(cell)
             is_blank = name not in findings.unknown and scoring.is_unanswered(cell)
             if is_written(cell):
-                done.written(template, name, cell.source, is_blank)
+                done.written(template, name, cell, is_blank)
             elif is_marked(cell):
                 grading.read[key], grading.shares[key] = digest(above), None
             elif is_solution(cell):

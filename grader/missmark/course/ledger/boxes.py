@@ -97,6 +97,8 @@ class Boxes:
                 if _differs(row[column], _in_points(getattr(old, field), worth)):
                     manual, unit = attempt.manual.setdefault(cell, Manual()), beside_box(cell) or 1
                     setattr(manual, field, None if row[column] is None else row[column] / unit)
+                    if field == "share":
+                        manual.ticks, manual.marker, manual.clash = {}, "", ""
                     if grading and field == "share":
                         manual.saw(grading, cell)
                     elif field == "share":  # stock nbgrader graded it

@@ -23,6 +23,7 @@ from missmark.course.base.database import (
     transaction,
 )
 from missmark.course.base.deadlines import LatePolicy, Terms
+from missmark.course.base.dropping import Drops
 from missmark.course.base.facts import Assignment, Attempt, Cell, Entry, Plan, Question
 from missmark.course.base.points import cell_points
 from missmark.course.base.roster import load_roster, save_students
@@ -33,6 +34,7 @@ from missmark.course.base.times import for_gradebook, read_stamp
 from missmark.course.ledger import basis, folders
 from missmark.course.ledger.boxes import Boxes
 from missmark.course.ledger.cell_tables import CellTables, all_notebooks
+from missmark.course.notebooks.banner import set_banner
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.notebooks.recognising import Recogniser
 from missmark.course.notebooks.rubrics import rescale
@@ -83,6 +85,7 @@ class Ledger:
         self.plan = self._plans.setdefault(name, Plan())
         self.roster, self.cells = load_roster(db), CellTables(db, row.id)
         self.boxes, self._notebooks = Boxes(self.cells), all_notebooks(db)
+        self.outdated: set[str] = set()  # whose autograded notebooks `save` is to bring up to date
         self._read_settings()
 
     def _read_settings(self) -> None:
@@ -106,7 +109,11 @@ class Ledger:
     def save_settings(self) -> None:
         save_settings(self.course, self.name, self.settings)
         self.facts.has_settings = True
-        for stale in "terms", "points":
+        self.reread()
+
+    def reread(self) -> None:
+        """Forget what was worked out from the settings and the cells, after a change to them."""
+        for stale in "terms", "full_points", "points", "asked", "drops", "questions", "basis":
             vars(self).pop(stale, None)
 
     @cached_property
@@ -119,6 +126,23 @@ class Ledger:
 
     @cached_property
     def points(self) -> dict[Cell, float]:
+        """Of the cells that count."""
+        return self.drops.points(self.full_points) if self.settings.dropped else self.full_points
+
+    @cached_property
+    def drops(self) -> Drops:
+        dropped, given = self.settings.dropped, self.settings.given
+        questions = self.asked if dropped or given else self.facts.questions
+        if not self.settings.problems:  # the gradebook alone has its points, so cells stay whole
+            questions = [Question(each.id, each.title, each.marks) for each in questions]
+        try:
+            return Drops.of(questions, dropped, given)
+        except MissmarkError as error:
+            raise MissmarkError(f"In assignments/{self.name}.toml, {error}") from error
+
+    @cached_property
+    def full_points(self) -> dict[Cell, float]:
+        """Before anything is dropped."""
         if not self.settings.problems:
             asked = {cell for question in self.facts.questions for cell in question.marks}
             return {c: worth for c, worth in self.cells.points.items() if c in asked or not asked}
@@ -135,6 +159,12 @@ class Ledger:
 
     @cached_property
     def questions(self) -> list[Question]:
+        """Those that count, each with only its cells that count."""
+        left = ((q, {c: n for c, n in q.marks.items() if c in self.points}) for q in self.asked)
+        return [Question(each.id, each.title, marks, each.parts) for each, marks in left if marks]
+
+    @cached_property
+    def asked(self) -> list[Question]:
         """Our problems or, on a plain assignment, its graded cells in the source's order."""
         if self.facts.questions:
             return self.facts.questions
@@ -144,11 +174,10 @@ class Ledger:
             for step in ("source", "release")
             for cell in self.notebook(step, notebook).get("cells", ())
         ]
-        cells = dict.fromkeys(cell for cell in [*order, *self.points] if cell in self.points)
+        points = self.full_points
+        cells = dict.fromkeys(cell for cell in [*order, *points] if cell in points)
         single = len(self.cells.notebooks) == 1
-        return [
-            Question(c.partition("/")[2] if single else c, "", {c: self.points[c]}) for c in cells
-        ]
+        return [Question(c.partition("/")[2] if single else c, "", {c: points[c]}) for c in cells]
 
     def worth(self, question: Question) -> float:
         return round(sum(self.points[cell] for cell in question.marks), 6)
@@ -232,8 +261,7 @@ class Ledger:
 
             self.facts.questions = lesson_questions(name, lesson, self.cells.points)
         self.boxes = Boxes(self.cells)
-        for stale in "points", "basis", "questions":
-            vars(self).pop(stale, None)
+        self.reread()
         return changed
 
     def _withdraw(self, student: str) -> None:
@@ -249,7 +277,14 @@ class Ledger:
 
     def save(self) -> None:
         self._admit_strangers()
-        rules = self.rules = Rules(self.points, self.terms, self.basis, self._late_plugin)
+        authors: dict[tuple[Cell, str], list[str]] = {}
+        for id, entry in sorted(self.entries.items()):
+            if entry.grading and (attempt := entry.attempt(entry.grading.attempt)):
+                self.drops.apply(entry.grading, attempt.manual)
+                for wording in entry.grading.wording.items():
+                    authors.setdefault(wording, []).append(id)
+        rules = Rules(self.points, self.terms, self.basis, self._late_plugin, self.drops, authors)
+        self.rules = rules
         self.standings = {
             id: standing(student, self.entries.get(id) or Entry(), rules)
             for id, student in self.roster.students.items()
@@ -259,6 +294,8 @@ class Ledger:
         self._show_terms()
         for student in self.entries.keys() & self.standings.keys():
             self._show(self.entries[student], self.standings[student])
+        while self.outdated:
+            self._update_autograded(self.outdated.pop())
         self.boxes.save()
         for shelf in self._assignments, self._plans, self.entries:
             shelf.save()
@@ -282,20 +319,25 @@ class Ledger:
             self.db.execute(_ASSIGNMENTS.update().filter_by(name=self.name), shown)
         self.cells.set_points(self.points)
         if any(self.points.get(cell, old) != old for cell, old in self.facts.points.items()):
-            for student in self.entries:
-                self.rescale(student)
+            self.outdated |= self.entries.keys()
         self.facts.points = dict(self.points)
 
-    def rescale(self, student: str) -> None:
-        """Put the present points into the student's autograded notebooks."""
+    def _update_autograded(self, student: str) -> None:
+        """Put the present points and doubts into the student's autograded notebooks."""
+        entry = self.entries[student]
         for name in self.cells.notebooks:
             if notebook := self.notebook("autograded", name, student):
                 rescale(notebook, name, self.points)
+                if grading := entry.grading:
+                    doubts = [each.text for each in entry.flagged if each.concerns(name)]
+                    set_banner(notebook, self.name, doubts, grading.notes, grading.failed)
                 path = self.course.folder("autograded", self.name, student) / f"{name}.ipynb"
                 files.write_whole(path, json.dumps(notebook).encode())
 
     def _show(self, entry: Entry, found: Standing) -> None:
         entry.wanted = folders.view_of(found.attempt, self.terms)
+        if found.grading and found.doubts != entry.flagged:
+            self.outdated.add(found.student.id)
         if attempt := self._in_boxes(found.student.id):
             due, own = self.terms.due, self.terms.due_for(entry)
             entry.extension_seconds = own.timestamp() - due.timestamp() if due and own else 0

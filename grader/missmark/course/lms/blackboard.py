@@ -11,6 +11,7 @@ FRESH_NOTE = (
     "Blackboard will make a new column of this. To fill in one that exists, download the "
     "gradebook and give it with --sheet."
 )
+FEEDBACK_NOTE = "Blackboard has no way to upload many feedback files at once."
 _FILE = re.compile(r"(?P<stem>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 _ITEM = re.compile(r"(?P<title>.+?) ?(?:\[[^\]\d]*(?P<most>\d[\d.,]*)?[^\]]*\] ?)?\|\d+")
 
@@ -22,6 +23,10 @@ def label(name: str) -> Label | None:
             clock = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
             return Label(sender, found["file"] or "", clock)
     return None
+
+
+def feedback_name(name: str, label: Label, page: str) -> str:
+    return ""
 
 
 def layout(table: Table) -> Layout | None:

@@ -11,6 +11,7 @@ from missmark.course.lms.sheets import Table
 from missmark.errors import MissmarkError
 
 FRESH_NOTE = ""
+FEEDBACK_NOTE = "Upload it with Add Feedback Files, on the assignment's Submissions page."
 _FILE = re.compile(
     r"(?P<id>\d+-\d+) - (?P<name>.+?) ?- (?P<time>[^-]*\d{4}.*?\d(?: ?[AaPp]\.?[Mm]\.?)?)"
     r"(?: - (?P<file>.+))?"
@@ -23,6 +24,10 @@ def label(name: str) -> Label | None:
         return None
     sender = Sender("brightspace", found["id"], found["name"])
     return Label(sender, found["file"] or "", _clock(found["time"]))
+
+
+def feedback_name(name: str, label: Label, page: str) -> str:
+    return f"{name.removesuffix(label.file)}{page}" if label.file else f"{name}/{page}"
 
 
 def _clock(text: str) -> datetime | None:

@@ -7,6 +7,7 @@ from missmark.course.lms.forms import Label, Layout, Rows, Scores, Sender, items
 from missmark.course.lms.sheets import Table
 
 FRESH_NOTE = ""
+FEEDBACK_NOTE = "Upload it with Re-Upload Submissions, on the assignment's page in Canvas."
 _FILE = re.compile(
     r"(?:(?P<name>.*?)[_-])??(?:(?P<late>LATE|late)_)?(?P<id>anon_[A-Za-z0-9]+|\d+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
@@ -23,6 +24,12 @@ def label(name: str) -> Label | None:
     number = found["id"] if found["id"].isdigit() else ""
     sender = Sender("canvas", found["id"], found["name"] or "", user_id=number)
     return Label(sender, found["file"] or "", None, bool(found["late"]), int(found["upload"] or 0))
+
+
+def feedback_name(name: str, label: Label, page: str) -> str:
+    """Canvas gives the comment's file the student's file's name, so it must be of that kind."""
+    kind = "ipynb" if label.file.lower().endswith(".ipynb") else "html"
+    return f"{name.removesuffix(label.file)}feedback.{kind}" if label.upload else ""
 
 
 def is_gradebook(table: Table) -> bool:

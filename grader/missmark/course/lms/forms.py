@@ -63,8 +63,12 @@ class Layout:
 
 class System(Protocol):
     FRESH_NOTE: str
+    FEEDBACK_NOTE: str  # where to upload a zip of feedback
 
     def label(self, name: str) -> Label | None: ...
+
+    def feedback_name(self, name: str, label: Label, page: str) -> str:
+        """A page's name in a zip of feedback, from the name that has this label. Empty if none."""
 
     def layout(self, table: Table) -> Layout | None: ...
 

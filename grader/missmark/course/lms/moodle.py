@@ -10,6 +10,10 @@ FRESH_NOTE = (
     "This is for the gradebook's CSV import. For the assignment's own grading worksheet, "
     "download that and give it with --sheet."
 )
+FEEDBACK_NOTE = (
+    "Upload it with Upload multiple feedback files in a zip, in the assignment's grading actions. "
+    "The assignment's Feedback files setting must be on."
+)
 _FILE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _PARTICIPANT = re.compile(r"(\D{5,}?)(\d+)")
 
@@ -18,6 +22,11 @@ def label(name: str) -> Label | None:
     found = _FILE.fullmatch(name)
     sender = found and Sender("moodle", found["id"], found["name"], may_be_group=True)
     return Label(sender, found["file"]) if found and sender else None
+
+
+def feedback_name(name: str, label: Label, page: str) -> str:
+    """In a folder or not, as the download was, since each Moodle reads what it writes."""
+    return f"{name.removesuffix(label.file)}{page}" if label.file else f"{name}/{page}"
 
 
 def participants(table: Table) -> dict[int, str]:

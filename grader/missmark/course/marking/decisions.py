@@ -1,10 +1,13 @@
-"""Deadlines, extensions, the choice of an attempt, and accepting marks that are in doubt."""
+"""The instructor's decisions: deadlines, attempts, dropped questions and doubtful marks."""
 
 import math
 from collections.abc import Iterable
+from typing import Literal
 
 from missmark.course.base.course import Course
 from missmark.course.base.database import note_record
+from missmark.course.base.dropping import find_item
+from missmark.course.base.scores import Standing
 from missmark.course.base.times import read_time, spoken
 from missmark.course.ledger.ledger import Ledger, editing
 from missmark.errors import MissmarkError
@@ -46,6 +49,35 @@ def accept(course: Course, name: str, students: Iterable[str]) -> Ledger:
             if found := ledger.standings.get(student.id):
                 ledger.entry(student.id).accept(found.doubts)
     return ledger
+
+
+def drop(
+    course: Course, name: str, items: Iterable[str], how: Literal["drop", "give", "undo"]
+) -> tuple[dict[str, Standing], Ledger]:
+    """Take problems or parts out, give everyone their marks, or undo either.
+
+    Also gives the standings from before.
+    """
+    with editing(course, name) as ledger:
+        ledger.save()
+        before, settings = ledger.standings, ledger.settings
+        for item, covered in (find_item(ledger.asked, each) for each in items):
+            listed = [
+                [old for old in each if not {*find_item(ledger.asked, old)[1]} <= {*covered}]
+                for each in (settings.dropped, settings.given)
+            ]
+            for old in (*listed[0], *listed[1]):
+                if covered[0] in find_item(ledger.asked, old)[1]:
+                    raise MissmarkError(f"{item} is part of {old}. Use --undo on {old} first.")
+            if how == "undo" and listed == [settings.dropped, settings.given]:
+                raise MissmarkError(f"{item} is not dropped or given, so there is nothing to undo.")
+            settings.dropped = listed[0] + [item] * (how == "drop")
+            settings.given = listed[1] + [item] * (how == "give")
+        ledger.reread()
+        if not ledger.points:
+            raise MissmarkError("That would leave nothing to mark.")
+        ledger.save_settings()
+    return before, ledger
 
 
 def choose_attempt(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -18,6 +19,7 @@ class Choice:
     failed: bool = False
     causes: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    shown: Any = None  # what a paper saved from the page says of its variants
 
 
 def choose(files: Mapping[str, Path], recogniser: Recogniser, template: Template) -> Choice:
@@ -45,6 +47,7 @@ def choose(files: Mapping[str, Path], recogniser: Recogniser, template: Template
     rivals = [file for file in ranked if not any(work[file] < other for other in work.values())]
     best = rivals[0]
     choice, found = Choice(readable[best].cells), known[best]
+    choice.shown = readable[best].metadata.missmark.get("shown")
     if best != expected:
         choice.notes.append(f"The file {best} was graded as {expected}.")
     if different := [file for file in rivals if work[file] != work[best]]:

@@ -1,5 +1,6 @@
 """The class's figures. Work with no trustworthy marks is left out, never counted as zero."""
 
+import math
 import statistics
 from dataclasses import dataclass
 
@@ -7,7 +8,8 @@ from missmark.course.base.facts import Question
 from missmark.course.base.scores import Status
 from missmark.course.ledger.ledger import Ledger
 
-FEWEST = 5  # students, for a correlation to be worth showing
+FEWEST = 20  # students, for a correlation to be worth showing
+FALSE_ALARM = 0.025  # the chance of a verdict on any problem of a paper that deserves none
 BINS = 10
 
 
@@ -34,18 +36,32 @@ class Item:
     marked: int
     facility: float | None  # the mean share of its points
     discrimination: float | None  # its correlation with the rest of the paper
+    z: float  # how many standard errors a verdict needs
+
+    @property
+    def facility_range(self) -> tuple[float, float]:
+        """Wilson's interval, which is cautious where there is partial credit."""
+        share, spread = min(self.facility or 0, 1), self.z**2 / self.marked
+        half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+        return (share + spread / 2 - half) / (1 + spread), (share + spread / 2 + half) / (
+            1 + spread
+        )
+
+    @property
+    def is_backward(self) -> bool:
+        """Whether stronger students did worse on it, beyond chance, by Fisher's transformation."""
+        if self.discrimination is None:
+            return False
+        return self.discrimination < -math.tanh(self.z / math.sqrt(self.marked - 3))
 
     @property
     def verdict(self) -> str:
         if self.facility is None:
             return "Not marked yet"
-        if self.marked < FEWEST:
-            return ""
-        if self.facility < 0.1 or (self.discrimination or 0) < -0.1:
+        least, most = self.facility_range
+        if self.is_backward or (most < 0.5 and self.facility < 0.05):
             return "Check its key and wording"
-        if self.facility < 0.5:
-            return "Hard"
-        return "Easy" if self.facility > 0.9 else ""
+        return "Hard" if most < 0.5 else "Easy" if least > 0.8 else ""
 
 
 def distribution(ledger: Ledger) -> Distribution:
@@ -74,7 +90,7 @@ def items(ledger: Ledger) -> list[Item]:
         if found.is_marked
     ]
     totals = [(sum(paper.values()), sum(map(worth.__getitem__, paper))) for paper in papers]
-    listed = []
+    listed, z = [], statistics.NormalDist().inv_cdf(1 - FALSE_ALARM / max(len(questions), 1))
     for id, question in questions.items():
         shares, pairs = [], []
         for paper, (scored, possible) in zip(papers, totals, strict=True):
@@ -83,7 +99,7 @@ def items(ledger: Ledger) -> list[Item]:
                 if len(paper) > 1:
                     pairs.append((score, round((scored - score) / (possible - worth[id]), 9)))
         facility = statistics.fmean(shares) if shares else None
-        listed.append(Item(question, len(shares), facility, _correlation(pairs)))
+        listed.append(Item(question, len(shares), facility, _correlation(pairs), z))
     return listed
 
 

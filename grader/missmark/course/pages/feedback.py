@@ -1,5 +1,7 @@
 """One page for each student who handed something in, where nbgrader keeps feedback."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import cached_property
@@ -11,9 +13,11 @@ from missmark.course.base.facts import now
 from missmark.course.base.files import TIMESTAMP, kept, write_whole
 from missmark.course.base.scores import Standing, Status
 from missmark.course.ledger.ledger import Ledger, editing, read
-from missmark.course.pages.cell_views import cell_views
-from missmark.course.pages.problem_views import Results, problem_view
-from missmark.course.pages.rendering import render
+from missmark.course.ledger.term import still_working
+from missmark.course.notebooks.parsing import one_line_ending
+from missmark.course.views.cell_views import cell_views
+from missmark.course.views.problem_views import Results, problem_view
+from missmark.course.views.rendering import render
 from missmark.errors import MissmarkError
 
 _EXCHANGE_SECRET = "submission_secret.txt"  # `nbgrader release_feedback` needs it, and the stamp
@@ -24,18 +28,25 @@ class Feedback:
     ledger: Ledger
     written: dict[str, Path] = field(default_factory=dict)
     left: list[str] = field(default_factory=list)  # their pages have marks that are not known now
+    held_back: list[str] = field(default_factory=list)  # their own deadline has not passed
 
 
-def write_feedback(course: Course, name: str, students: str = "*") -> Feedback:
-    """Work with no trustworthy marks gets a page that says so, unless it already has a better."""
+def write_feedback(course: Course, name: str, students: str = "*", early: bool = False) -> Feedback:
+    """Write a page for each student whose time has run out or, if `early`, for all.
+
+    Work with no trustworthy marks gets a page that says so, unless it already has a better.
+    """
     ledger = read(course, name)
     if not any(each.grading for each in ledger.standings.values()):
         raise MissmarkError(f"Nothing is graded yet. Run `missmark grade {name}`.")
     writer, done, pages = _Writer(ledger), Feedback(ledger), {}
+    working = set() if early else set(still_working(ledger))
     for id, found in ledger.standings.items():
         if found.status is Status.MISSING or not fnmatch(id, students):
             continue
-        if not writer.can_show(found) and ledger.entry(id).returned and writer.path(id).exists():
+        if id in working:
+            done.held_back.append(id)
+        elif not writer.can_show(found) and ledger.entry(id).returned and writer.path(id).exists():
             done.left.append(id)
         else:
             pages[id] = writer.page(found)
@@ -46,12 +57,6 @@ def write_feedback(course: Course, name: str, students: str = "*") -> Feedback:
         done.written[id] = write_whole(writer.path(id), page)
         writer.copy_for_the_exchange(ledger.standings[id])
     return done
-
-
-def still_working(ledger: Ledger) -> list[str]:
-    """Students whose time has not run out, and who should not see solutions yet."""
-    dues = {id: ledger.terms.due_for(ledger.entry(id)) for id in ledger.standings}
-    return [id for id, due in dues.items() if due and due > now()]
 
 
 class _Writer:
@@ -80,18 +85,27 @@ class _Writer:
             if secret := kept(self.ledger.course, attempt.files).get(_EXCHANGE_SECRET):
                 write_whole(page.with_name(_EXCHANGE_SECRET), secret.read_bytes())
 
+    def _saved_outputs(self, found: Standing) -> dict[str, list[Any]]:
+        """The outputs in the student's own files, by their cells' code."""
+        outputs, files = {}, found.attempt.files if found.attempt else {}
+        for name, path in kept(self.ledger.course, files).items():
+            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                for cell in json.loads(path.read_bytes())["cells"] if ".ipynb" in name else ():
+                    own = [each for each in cell.get("outputs", ()) if isinstance(each, dict)]
+                    outputs[one_line_ending("".join(cell["source"])).strip()] = own
+        return outputs
+
     def page(self, found: Standing) -> bytes:
         ledger, shown = self.ledger, self.can_show(found)
         manual = found.attempt.manual if found.attempt else {}
         problems, notebooks = {}, {}
+        saved = self._saved_outputs(found) if shown and not ledger.facts.questions else {}
         for file in ledger.cells.notebooks if shown else ():
             content = ledger.notebook("autograded", file, found.student.id)
             if not ledger.facts.questions:
-                notebooks[file] = list(cell_views(file, content, self.released[file]))
+                notebooks[file] = list(cell_views(file, content, self.released[file], saved))
             for outcome in self.results.of(found):
-                problems[outcome.problem.id] = problem_view(
-                    outcome, file, content, found, ledger.points
-                )
+                problems[outcome.problem.id] = problem_view(outcome, file, content, found, ledger)
         revisit: dict[str, tuple[Any, list[str]]] = {}
         for id, view in problems.items():
             for mistake in view.mistakes:

@@ -8,8 +8,8 @@ from missmark.course.base.files import write_whole
 from missmark.course.base.scores import Standing, Status
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.pages import analysis
-from missmark.course.pages.problem_views import Results
-from missmark.course.pages.rendering import render
+from missmark.course.views.problem_views import Results
+from missmark.course.views.rendering import render
 from missmark.problems.catalogue import Mistake
 
 STRUGGLING = 0.5  # of the points

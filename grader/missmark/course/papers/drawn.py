@@ -6,6 +6,7 @@ import json
 import secrets
 from functools import lru_cache
 from random import Random
+from string import ascii_uppercase
 from typing import Any
 
 from missmark.course.base.course import Course
@@ -20,6 +21,7 @@ from missmark.problems.sheet import Sheet
 from missmark.problems.variants import variant
 
 VARIANTS = 40  # of each problem
+VERSION = "version "  # begins the id that picks a lettered version's numbers
 
 
 def add_edition(plan: Plan, drawings: dict[str, Drawing]) -> None:
@@ -47,7 +49,7 @@ class Drawn:
         self._problems: dict[str, Problem] = {}
         self._variants: dict[tuple[str, int], Problem] = {}
 
-    def _seed(self, *purpose: object) -> int:
+    def seed(self, *purpose: object) -> int:
         """A seed that students can't predict, from a secret that stays in the course's folder."""
         if not (path := self.course.private / "secret").exists():
             write_whole(path, secrets.token_hex(32).encode()).chmod(0o600)
@@ -86,7 +88,7 @@ class Drawn:
         self.plan.pool = Pool(self.name, self.plan.edition, sheets).pack()
 
     def _draw(self, problem: Problem) -> Drawing:
-        drawn = [variant(problem, self._seed(problem.id, n)) for n in range(VARIANTS)]
+        drawn = [variant(problem, self.seed(problem.id, n)) for n in range(VARIANTS)]
         kept = [{"seed": p.seed, "givens": to_json(p.given), "options": _options(p)} for p in drawn]
         return Drawing(_shape(problem), to_json(problem.given), kept)
 
@@ -120,6 +122,19 @@ class Drawn:
     def place(self, signed: str, problem_id: str, drawing: str) -> int:
         return pick(self.name, problem_id, signed, len(self.plan.drawings[drawing].variants))
 
+    def versions(self, count: int) -> dict[str, str]:
+        """For each letter, an id that shares as few variants as it can with earlier letters."""
+        ids: dict[str, str] = {}
+        used: set[tuple[str, int]] = set()
+        for letter in ascii_uppercase[:count]:
+            tried = {
+                signed: {(id, self.place(signed, id, name)) for id, name in self.latest.items()}
+                for signed in (f"{VERSION}{letter} #{n}" for n in range(200))
+            }
+            ids[letter] = min(tried, key=lambda signed: len(tried[signed] & used))
+            used |= tried[ids[letter]]
+        return ids
+
     def variants(self, problem_id: str, drawing: str | None = None) -> list[Problem]:
         drawing = drawing or self.latest[problem_id]
         count = len(self.plan.drawings[drawing].variants)
@@ -145,7 +160,7 @@ class Drawn:
     def inputs(self, problem_id: str) -> dict[str, Any]:
         """What functions are called on: not the release's, so a table of answers earns nothing."""
         parts = self.original(problem_id).parts.values()
-        return {p.name: p.cases(Random(self._seed(problem_id, p.name))) for p in parts if p.cases}
+        return {p.name: p.cases(Random(self.seed(problem_id, p.name))) for p in parts if p.cases}
 
     def digest_keys(self, problem_id: str) -> str:
         """A digest of all that decides the problem's marks, and of nothing else in its file."""

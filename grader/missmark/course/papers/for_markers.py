@@ -1,6 +1,6 @@
 """A paper as a marker sees it in Formgrader: each question, the student's answer, and the key."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from html import escape
@@ -25,6 +25,7 @@ class Shown:
     problem: Problem
     result: Result
     cells: list[NotebookNode]  # in which the student answers it
+    unknown: Container[str] = ()  # the parts that a person must judge
 
 
 def _cell(kind: str, source: str, id: str = "", **metadata: Any) -> NotebookNode:
@@ -120,6 +121,7 @@ def _table(shown: Shown) -> str:
         verdict = (
             f"<b>{'✓' if part.status == CORRECT else '✗'} {part.status.capitalize()}</b>{weight}."
         )
+        verdict = f"<b>? For you to judge</b>{weight}" if name in shown.unknown else verdict
         rows.append(
             [
                 f"<code>{escape(name)}</code> {ask}",

@@ -15,7 +15,7 @@ from missmark.problems.problem import Problem
 from missmark.problems.results import CORRECT, INCORRECT, Result
 
 OWN_ID_CHANCE = 0.01  # below this, answers that fit another of the student's ids were worked for it
-COPY_CHANCE = 0.001  # and below this, allowing for the class's size, a person should look
+COPY_CHANCE = 0.02  # and below this, allowing for the class's size, a person should look
 _MISREAD = 0.3  # the chance given to a match that one misread number would explain
 _FURTHER_PART = 0.3  # parts of one problem follow from each other, so each adds little
 

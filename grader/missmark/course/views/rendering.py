@@ -38,5 +38,10 @@ def _environment() -> Environment:
     return environment
 
 
+def fragment(macro: str, *values: Any) -> Markup:
+    """A piece of a page, from one of the macros in fragments.html."""
+    return Markup(getattr(_environment().get_template("fragments.html").module, macro)(*values))
+
+
 def render(template: str, **values: Any) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")

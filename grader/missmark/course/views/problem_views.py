@@ -38,17 +38,19 @@ class Results:
     """Brings back what the judge found, from the record."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.questions, self.drawn = (
-            ledger.facts.questions,
-            Drawn(ledger.course, ledger.name, ledger.plan),
-        )
+        self.questions = ledger.questions
+        self.drawn = Drawn(ledger.course, ledger.name, ledger.plan)
 
     def of(self, found: Standing) -> Iterator[Outcome]:
-        for question in self.questions:
-            if judged := found.grading and found.grading.judged.get(question.id):
-                result = json.loads(bytes(judged.result))
-                problem = self.drawn.problem(judged.signed, question.id, judged.drawing)
-                yield Outcome(problem, Result.from_json(result).parts if result else {})
+        """For each problem that counts."""
+        return filter(None, (self.one(found, question.id) for question in self.questions))
+
+    def one(self, found: Standing, problem_id: str) -> Outcome | None:
+        if not (judged := found.grading and found.grading.judged.get(problem_id)):
+            return None
+        result = json.loads(bytes(judged.result))
+        problem = self.drawn.problem(judged.signed, problem_id, judged.drawing)
+        return Outcome(problem, Result.from_json(result).parts if result else {})
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class CheckedPart:
     result: PartResult | None
     mistakes: list[catalogue.Mistake]
     worth: float
+    ruling: bool | None  # a person's, where it differs from the checker's
+    adjustment: str  # "dropped", "given" or nothing
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,7 @@ class WrittenPart:
     mark: float | None
     worth: float
     manual: Manual
+    adjustment: str
 
 
 @dataclass(frozen=True)
@@ -98,29 +103,44 @@ def solved(problem: Problem, name: str) -> Solved:
     )
 
 
+def written_answer(cells: list[Any], cell: Cell) -> tuple[str, Any]:
+    """The text in one of an autograded notebook's cells, and its pasted pictures."""
+    for each in cells:
+        if grade_id(each) == cell.partition("/")[2]:
+            return typed_text(each).strip().replace(PLACEHOLDER, ""), each.get("attachments")
+    return "", None
+
+
 def problem_view(
-    outcome: Outcome, file: str, notebook: Any, found: Standing, points: dict[Cell, float]
+    outcome: Outcome, file: str, notebook: Any, found: Standing, ledger: Ledger
 ) -> ProblemView:
     problem, manual = outcome.problem, found.attempt.manual if found.attempt else {}
-    cells, written, checked = {grade_id(cell): cell for cell in notebook["cells"]}, [], []
+    points, drops, written, checked = ledger.points, ledger.drops, [], []
     for prompt in problem.sheet.written:
-        key, cell = (
-            f"{file}/{written_id(problem.id, prompt.name)}",
-            cells[written_id(problem.id, prompt.name)],
-        )
-        answer = typed_text(cell).strip().replace(PLACEHOLDER, "")
-        marking = found.total([key]), points[key], manual.get(key, Manual())
+        key = f"{file}/{written_id(problem.id, prompt.name)}"
+        text, pictures = written_answer(notebook["cells"], key)
+        marking = found.total([key]), points.get(key, 0), manual.get(key, Manual())
+        adjustment = drops.adjustment(key, prompt.name)
         written.append(
-            WrittenPart(solved(problem, prompt.name), answer, cell.get("attachments"), *marking)
+            WrittenPart(solved(problem, prompt.name), text, pictures, *marking, adjustment)
         )
     key = f"{file}/{graded_id(problem.id)}"
+    verdicts = found.grading.parts.get(key, {}) if found.grading else {}
+    counted = drops.weights.get(key) and drops.counted(key)
+    counted = counted or {each.name: each.marks for each in problem.sheet.checked}
     for prompt in problem.sheet.checked:
-        result = outcome.parts.get(prompt.name)
-        mistakes = [
-            catalogue.mistake(name, problem) for name in (result.mistakes if result else ())
-        ]
-        worth = points[key] * prompt.marks / problem.sheet.max_score
-        checked.append(CheckedPart(solved(problem, prompt.name), result, mistakes, worth))
+        name, result = prompt.name, outcome.parts.get(prompt.name)
+        if result and not result.given and verdicts.get(name, False) is None:
+            result = None  # a person marked what the checker never saw
+        mistakes = [catalogue.mistake(each, problem) for each in getattr(result, "mistakes", ())]
+        worth = points.get(key, 0) * counted.get(name, 0) / sum(counted.values())
+        ruling = manual.get(key, Manual()).ticks.get(name)
+        if verdicts.get(name) == ruling:
+            ruling = None
+        adjustment = drops.adjustment(key, name)
+        checked.append(
+            CheckedPart(solved(problem, name), result, mistakes, worth, ruling, adjustment)
+        )
     homes = (
         (cell_id("answer", problem.id), cell_id("answer", problem.id, "0"))
         if problem.sheet.inputs

@@ -24,7 +24,6 @@ MONEY = NumberFormat("dollars")
         (COUNT, "none of the errors", 0),
         (SHARE, "2 out of 8", 0.25),
         (SHARE, "2 of 8", 0.25),
-        (RATIO, "2.8 times higher", 2.8),
         (RATE, "0.125 claims per policy per year", 0.125),
         (RATE, "1 per 100 policies per month", 0.12),
         (RATE, "0.125 yr⁻¹", 0.125),

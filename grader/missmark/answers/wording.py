@@ -35,7 +35,7 @@ _ORDINAL = re.compile(
 )
 _TRAILING = re.compile(
     r"(?<=[\d)])(?: ?(?:\*|times?|-? ?fold)"
-    r"(?: as (?:high|large|big|great|many|much|often)| higher| larger| bigger| greater)?"
+    r"(?: as (?:high|large|big|great|many|much|often))?"
     r"| to 1| ?: ?1| s\.?d\.?s?| standard deviations?)$"
     r"|(?<=%) of [a-z' -]+$"
     r"| \(?(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places?|sig(?:nificant|\.)? fig(?:ure)?s)\)?$"

@@ -65,6 +65,11 @@ def test_a_first_cell_that_was_not_run_is_named(started):
     assert started.too_early.strip().startswith("Run the notebook's first code cell")
 
 
+def test_a_part_given_twice_is_named_and_does_not_stop_run_all(kernel):
+    assert "same part twice" in kernel.run('answer("4.c1", mse="1", mse="2")')
+    assert kernel.status == "ok"
+
+
 TABLE = (
     "import pandas as pd, predmetrics as pm\nrows = pd.DataFrame({'glm': [1.0], 'paid': [2.0]})\n"
 )
@@ -81,6 +86,9 @@ TABLE = (
         ('answer(\n    "4.c1",\n    mse="1"\n    sse="2",\n)', "comma"),
         ('answer("4.c1", mse="1"', "never closed"),
         ('answer("4.c1", mse=“1”)', "straight quotes"),
+        ('answer("4.c1", rmse=√10.4)', "whole answer in straight quotes"),
+        ('answer("4.c1", sse=32*2^2 + 8*6^2)', "^ is not a power"),
+        ('answer("4.c1", rmse=10.4^0.5)', "^ is not a power"),
         ('  answer("4.c1")\n hint("4.c1")', "spaces"),
         ('answer("4.c1", "10.4")', "each part by name"),
         ('anwser("4.c1", mse="1")', "Change it to `answer`"),

@@ -1,15 +1,17 @@
 """Guessing at exam-style questions from the five values alone, over the whole bank."""
 
 import math
-from collections import defaultdict
 from statistics import mean, median
 
+import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from missmark.problems import catalogue
 from missmark.problems.exam_style.posing import asked_part, pose
 from missmark.problems.variants import variant
 
+pytestmark = pytest.mark.xdist_group("rules of thumb")
 CHANCE, MOST_GAIN = 0.2, 0.08
 SEEDS = range(12)
 
@@ -63,30 +65,48 @@ MEASURES = {
 }
 
 
+def standings(values):
+    """By option, measure and place: the chance that ordering by that measure puts it there."""
+    found = np.zeros((5, len(MEASURES), 5))
+    for column, measure in enumerate(MEASURES.values()):
+        scores = [measure(value, values) for value in values]
+        for option, score in enumerate(scores):
+            below, tied = sum(each < score for each in scores), scores.count(score)
+            found[option, column, below : below + tied] = 1 / tied
+    return found
+
+
 def success(questions):
-    """For each rule, "take the k-th by this measure", its share right. A tie is guessed."""
-    won = defaultdict(float)
-    for values, key in questions:
-        for name, measure in MEASURES.items():
-            scores = [measure(value, values) for value in values]
-            below, tied = sum(each < scores[key] for each in scores), scores.count(scores[key])
-            for place in range(below, below + tied):
-                won[name, place + 1] += 1 / tied / len(questions)
-    return won
+    """For each rule, "take the k-th by this measure", its share right."""
+    won = np.mean([standings(values)[key] for values, key in questions], axis=0)
+    return {(name, k + 1): won[at, k] for at, name in enumerate(MEASURES) for k in range(5)}
 
 
-def bank_questions(seeds):
+@pytest.fixture(scope="module")
+def questions():
     families = [f for f in catalogue.families() if (part := asked_part(f)) and part.numeric]
-    posed = filter(None, (pose(variant(family, seed)) for family in families for seed in seeds))
+    posed = filter(None, (pose(variant(family, seed)) for family in families for seed in SEEDS))
     return [([number(o.text) for o in each.offers], "ABCDE".index(each.key)) for each in posed]
 
 
-def test_no_rule_of_thumb_beats_chance_by_more_than_eight_points():
-    questions = bank_questions(SEEDS)
-    assert len(questions) > 900
+def test_no_rule_of_thumb_beats_chance_by_more_than_eight_points(questions):
+    assert len(questions) > 1000
     assert all(values == sorted(set(values)) for values, _ in questions)  # so position is rank
-    assert {rule: won for rule, won in success(questions).items() if won > CHANCE + MOST_GAIN} == {}
+    best, won = max(success(questions).items(), key=lambda rule: rule[1])
+    print(f"Over {len(questions)} questions the best rule is {best}, with {won:.1%}.")
+    assert won <= CHANCE + MOST_GAIN
+
+
+def test_a_model_fitted_to_all_the_rules_is_still_mostly_wrong(questions):
+    """It is fitted to half of the questions, and tried on the rest."""
+    features = np.array([standings(values).reshape(5, -1) for values, _ in questions])
+    keys = np.array([key for _, key in questions])
+    model = LogisticRegression(C=0.1, max_iter=500)
+    model.fit(np.vstack(features[::2]), np.eye(5)[keys[::2]].ravel())
+    won = np.mean((features[1::2] @ model.coef_[0]).argmax(axis=1) == keys[1::2])
+    print(f"The fitted model gets {won:.1%}.")
+    assert won < 2 * CHANCE
 
 
 def test_the_rules_would_catch_a_key_that_is_flanked_by_its_mistakes():
-    assert success([([-4.0, 2.5, 4.0, 4.7, 16.0], 2)])["value", 3] == pytest.approx(1)
+    assert success([([-4.0, 2.5, 4.0, 4.7, 16.0], 2)])["value", 3] == 1

@@ -3,25 +3,29 @@
 The cell still ends in an output of type `error`, so nothing that grades it can take it for a pass.
 """
 
+import ast
 import os
 import re
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from html import escape
 from typing import Any
 
 from missmark.errors import MissmarkError
-from missmark.study.output import in_notebook
+from missmark.study.output import emit, in_notebook
 
 CALLS = ("answer", "hint", "solution", "score", "self_mark", "drill", "exam", "progress", "paper")
 CALLING = re.compile(rf"""(?<![\w.])(?<!def )(?:{"|".join(CALLS)})(?:\.\w+)?\s*[("']""")
 TO_EDIT = "# change this"  # marks the lines of a lesson's cell that the student edits
 FIRST_CELL_NAMES = {"given", "show", "show_table", "explore", "plots", "figures", "health", "motor"}
 FIRST_CELL_NAMES |= {"data", "math", "np", "pd", "pm", "sp"}
+CARET = 'Outside quotes, ^ is not a power. Put quotes round the whole answer, as in "3^2".'
 UNREADABLE_LINES = {  # words of Python's complaint -> what to do
     "unterminated": "has a quote without its partner. Put one at each end of the text.",
-    "invalid character": 'has a character that Python can\'t read. Use straight quotes, "so".',
+    "invalid character": 'has a stray sign. Put the whole answer in straight quotes, "so".',
     "never closed|incomplete": "opens a bracket that is never closed. Add the closing one.",
     "unmatched": "closes a bracket that was never opened. Remove it, or add its partner.",
     "repeated": "answers the same part twice. Keep one.",
@@ -78,6 +82,10 @@ def load_ipython_extension(shell: Any) -> None:
 def _finished(result: Any) -> None:
     if result is not None:
         runs[-1].failed |= not result.success
+        # An error that only the compiler finds, such as a part given twice, skips `_show_error`.
+        missed = isinstance(result.error_before_exec, SyntaxError) and not runs[-1].explained
+        if missed and (words := _words_for(result.error_before_exec, {})):
+            emit(words, escape(words))
         if runs[-1].explained:  # the kernel drops the cells in its queue after a failure
             result.error_before_exec = result.error_in_exec = None
 
@@ -85,12 +93,33 @@ def _finished(result: Any) -> None:
 def _show_error(
     shell: Any, kind: type, error: Exception, trace: Any, tb_offset: Any = None
 ) -> None:
-    grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"  # a marker needs the real error
-    if not grading and (words := explain(error, runs[-1].source, shell.user_ns)):
-        runs[-1].explained = True
+    if words := _words_for(error, shell.user_ns):
         shell.showtraceback((Mishap, Mishap(words), trace))
     else:
         shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+
+
+def _grading() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def _words_for(error: Exception, names: Mapping[str, Any]) -> str:
+    """Explain an error in the running cell, but not to a marker, who needs the real one."""
+    words = "" if _grading() else explain(error, runs[-1].source, names)
+    runs[-1].explained |= bool(words)
+    return words
+
+
+def refuse_bare_carets() -> None:
+    """Stop `answer(mse=3^2)`, which Python makes 1, from being marked as the student's answer."""
+    with suppress(SyntaxError):
+        calls = [
+            node
+            for node in ast.walk(ast.parse(runs[-1].source))
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "answer"
+        ]
+        if not _grading() and any(isinstance(n, ast.BitXor) for c in calls for n in ast.walk(c)):
+            raise MissmarkError(f"{CARET} Then run this cell again.")
 
 
 def explain(error: Exception, source: str, names: Mapping[str, Any]) -> str:
@@ -131,6 +160,8 @@ def _cause(error: Exception, source: str, names: Mapping[str, Any]) -> str:
             )
         case TypeError() if re.match(r"answer\(\).* positional", str(error)):
             return 'Give the id, and then each part by name, as in answer("4.c1", mse="52/5").'
+        case TypeError() if "for ^:" in str(error):
+            return CARET
         case FileNotFoundError(filename=name):
             return (
                 f"There is no file {name!r} beside this notebook. Drag it into the file browser, "

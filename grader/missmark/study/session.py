@@ -63,6 +63,7 @@ def answer(problem_id: str, **parts: Any) -> Result:
         result = paper.receive(sheet, answers, inputs)
         _hand_in(sheet.id, answers, result, paper.receipt_html(result))
         return result
+    mishaps.refuse_bare_carets()
     problem, record = catalogue.find(problem_id), _record()
     answers, inputs = _encode(problem.sheet, parts)
     # In a notebook the calls for a problem add up, so follow-through runs from one to the next.

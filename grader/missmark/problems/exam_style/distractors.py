@@ -13,24 +13,31 @@ from random import Random
 WRONG = 4
 LINE_UPS = 60
 FILLERS = 40
+FARTHEST = 4  # times the key, for a value that no named mistake gives
 # What it is worth, in squared places of rank, to offer a value that can be explained.
 NAMED_WORTH, STEP_WORTH = 6.0, 3.0
+
+
+def comparable(value: float, key: float) -> bool:
+    """Whether a rough estimate of the key would leave the value standing."""
+    return not key or abs(key) / FARTHEST <= abs(value) <= abs(key) * FARTHEST
 
 
 def fillers(known: Sequence[float], places: int, rng: Random) -> list[float]:
     """Made-up values, spaced as the key (first) and its mistakes are, and as round as it."""
     key, *named = known
-    ratios = [abs(value / key) for value in named if key and 0.2 < abs(value / key) < 5]
+    near = [value for value in named if comparable(value, key)]
+    ratios = [abs(value / key) for value in near if value and key]
     grain, found = _grain(key, places), list[float]()
     for _ in range(FILLERS):
-        start = rng.choice([key, *known, *found[-1:]])
+        start = rng.choice([key, *near, *found[-1:]])
         if ratios and rng.random() < 0.4:  # so that the key is not alone in having a double
             value = start * rng.choice(ratios) ** rng.choice([-1, 1])
         else:
             value = start * math.exp(rng.gauss(0, 0.5))
         steps = round(value / grain) + rng.choice([-2, -1, 1, 2]) * (abs(value - start) < grain / 2)
         found.append(steps * grain)
-    return found
+    return [value for value in found if comparable(value, key)]
 
 
 def _grain(value: float, places: int) -> float:

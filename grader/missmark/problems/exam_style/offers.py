@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from missmark.problems.exact import Value, exact, is_real, items
-from missmark.problems.exam_style.distractors import WRONG, fillers, line_up
+from missmark.problems.exam_style.distractors import WRONG, comparable, fillers, line_up
 from missmark.problems.kinds.number import WHOLES
 from missmark.problems.kinds.part import Part
 from missmark.problems.problem import Problem
@@ -80,7 +80,7 @@ class Quantity:
             alike = all(prompt.settings.get(n) == self.settings[n] for n in ("unit", "scale"))
             if part.numeric and alike and "ordered" not in part.settings:
                 value, key = float(self.problem.value_of(part)), _last(self.key)
-                if abs(key) / 4 < abs(value) < abs(key) * 4:
+                if comparable(value, key):
                     yield value, f"This answers another question: “{prompt.ask}”"
 
     def _shown(self, number: float) -> float:

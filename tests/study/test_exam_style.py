@@ -184,7 +184,7 @@ def test_a_paper_is_marked_as_it_was_set_and_a_miss_opens_its_steps(kernel, monk
     assert "Handed in: 19 of 20 marks" in tab.html
     assert (f"[{name}]" in tab.html, tab.html.count("work it in steps")) == (True, 1)
     tab.type(**{f"{missed}/{n}": text for n, text in right_answers(posed.problem).items()})
-    marks = posed.problem.sheet.max_score
+    marks = sum(each.marks for each in tab.form.sitting.missed()[missed].prompts)
     assert f"{marks} of {marks} marks" in tab.press("check")["slots"][f"{missed}/total"]
     assert sorted(each.perfect for each in kernel().recent_questions()) == [False] + 19 * [True]
 

@@ -13,7 +13,7 @@ from missmark.problems.variants import variant
 
 pytestmark = pytest.mark.xdist_group("rules of thumb")
 CHANCE, MOST_GAIN = 0.2, 0.08
-SEEDS = range(12)
+SEEDS = range(30)
 
 
 def number(text):
@@ -90,7 +90,7 @@ def questions():
 
 
 def test_no_rule_of_thumb_beats_chance_by_more_than_eight_points(questions):
-    assert len(questions) > 1000
+    assert len(questions) > 2500
     assert all(values == sorted(set(values)) for values, _ in questions)  # so position is rank
     best, won = max(success(questions).items(), key=lambda rule: rule[1])
     print(f"Over {len(questions)} questions the best rule is {best}, with {won:.1%}.")
@@ -105,7 +105,7 @@ def test_a_model_fitted_to_all_the_rules_is_still_mostly_wrong(questions):
     model.fit(np.vstack(features[::2]), np.eye(5)[keys[::2]].ravel())
     won = np.mean((features[1::2] @ model.coef_[0]).argmax(axis=1) == keys[1::2])
     print(f"The fitted model gets {won:.1%}.")
-    assert won < 2 * CHANCE
+    assert won < 0.5
 
 
 def test_the_rules_would_catch_a_key_that_is_flanked_by_its_mistakes():

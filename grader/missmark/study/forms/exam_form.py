@@ -135,7 +135,9 @@ class ExamForm(Form):
                 f"<fieldset disabled>{self._field(exam, name, answers.get(name, ''))}</fieldset>"
             )
             if name not in result.parts:
-                return given + rubric_boxes(exam, name, blank=not answers.get(name, "").strip())
+                ticked = any(box.startswith(f"{name}/") for box in self.record.notes(self.page()))
+                blank = not (answers.get(name, "").strip() or ticked)
+                return given + rubric_boxes(exam, name, blank=blank)
             feedback = part_html("", result.parts[name], final=True)
             if boxes := self._steps_of(sitting).get(name):
                 feedback += (

@@ -16,6 +16,7 @@ from missmark.problems.exact import from_json, to_json
 from missmark.problems.exam_style.mixed import MixedPaper
 from missmark.problems.exams import Exam, Task, styles
 from missmark.problems.marking import mark
+from missmark.problems.recall import fixed_parts
 from missmark.problems.results import INCORRECT, UNREADABLE, PartResult, Result
 from missmark.problems.variants import SEEDS, fresh, variant
 from missmark.study.practice.record import Record
@@ -155,7 +156,7 @@ class Sitting:
         """The stepped version of each exam-style question that was answered wrongly."""
         questions = self.exam.questions if isinstance(self.exam, MixedPaper) else {}
         return {
-            name: Steps(posed.problem)
+            name: Steps(posed.problem, fixed_parts(posed.problem))
             for name, posed in questions.items()
             if posed.has_steps and posed.judge(self.answers.get(name, "")).status == INCORRECT
         }

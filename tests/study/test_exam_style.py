@@ -1,18 +1,22 @@
 """One question with five options: in the drill, on a timed paper, and in the record."""
 
 import time
+from fractions import Fraction
 from random import Random
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from driving import Tab, run
-from missmark.problems import catalogue
+from missmark.problems import Problem, catalogue, number
 from missmark.problems.audit import right_answers
+from missmark.problems.exact import exact
 from missmark.problems.exam_style import offers
 from missmark.problems.exam_style.posing import FIELD, adjustments, asked_part, pose
 from missmark.problems.markup import to_html
 from missmark.problems.recall import fixed_parts
-from missmark.problems.variants import variant
+from missmark.problems.variants import flaws, variant
 from missmark.study.forms.drill_form import DrillForm
 from missmark.study.forms.exam_form import ExamForm
 from missmark.study.practice.choosing import topics
@@ -61,6 +65,33 @@ def test_the_last_quantity_is_asked_and_the_options_are_its_mistakes():
     assert posed.prompt.options[posed.key] == "69.23%"
     named = {f"{float(value):.2f}%" for value in posed.problem.wrong_values[posed.part].values()}
     assert {each.text for each in posed.offers if not each.why} - {"69.23%"} <= named
+
+
+@given(
+    key=st.fractions(-1000, 1000, max_denominator=50),
+    power=st.integers(-9, 9),
+    slips=st.lists(st.sampled_from([-1, 0, 0.5, 1.001, 2, 100]), max_size=6),
+    tolerance=st.sampled_from([None, "5%"]),
+)
+def test_an_instructors_problem_of_any_size_has_one_right_option(key, power, slips, tolerance):
+    value = key * Fraction(10) ** power
+    mistakes = {f"slip-{n}": lambda p, by=by: p.total * exact(by) for n, by in enumerate(slips)}
+
+    class Own(Problem):
+        """Add it up."""
+
+        id = "own"
+        givens = {"amount": value}
+        total = number("Find it.", tolerance=tolerance, mistakes=mistakes)(lambda p: p.amount)
+
+        def draw(self, rng):
+            return {"amount": value}
+
+    assume(not any(flaws(Own())))
+    posed = pose(Own())
+    assume(posed)
+    assert len(set(posed.prompt.options.values())) == 5
+    assert sum(posed.judge(letter).marks for letter in "ABCDE") == 1
 
 
 def test_every_adjustment_is_to_a_family_that_is_asked():

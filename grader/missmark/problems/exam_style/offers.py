@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from missmark.problems.kinds.part import Part
 from missmark.problems.problem import Problem
 from missmark.problems.text import MINUS, rounded
 
-MOST_PLACES = 6
+MOST_PLACES = 6  # a key that needs as many is shown rounded
 UNNAMED = "No common mistake gives this value, so look for a slip in your working."
 
 
@@ -43,7 +44,7 @@ class Quantity:
         key, asked = _last(self.key), self.settings["decimals"]
         if asked is None:
             asked = max(1, 2 - math.floor(math.log10(abs(key) or 1)))
-            return max(asked, _exact_places(key) % MOST_PLACES)
+            return max(asked, own) if (own := _exact_places(key)) < MOST_PLACES else asked
         return int(asked)
 
     def offers(self, among: Sequence[float] = ()) -> list[Offer]:
@@ -104,5 +105,4 @@ def _last(value: Value) -> float:
 
 
 def _exact_places(number: float) -> int:
-    fits = (n for n in range(MOST_PLACES) if math.isclose(round(number, n), number, rel_tol=1e-12))
-    return next(fits, MOST_PLACES)
+    return next(n for n in count() if math.isclose(round(number, n), number, rel_tol=1e-12))

@@ -1,5 +1,7 @@
 """The `missmark` command. Each command imports its machinery only when it runs."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -33,6 +35,9 @@ class Commands(click.Group):
 def main() -> None:
     """Learn to judge predictions, or grade a class that is learning to."""
     spell_out_symbols()
+    # Imports make many objects and little garbage, so collect seldom, and not at all on exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # jsonschema would spend a second building this optional parser, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 

@@ -145,7 +145,7 @@ class _Dealer:
         ]
         asked = self._statement(outcome.problem) + fragment("model", part)
         answer = fragment("writing", part, *written_answer(shown, cell))
-        return Card(cell, f"{question.id} {question.title}: {name}", worth, asked, answer, lines)
+        return Card(cell, f"{question.id} {question.title} ({name})", worth, asked, answer, lines)
 
     def _checked(
         self,

@@ -145,8 +145,9 @@ def test_nothing_typed_while_python_starts_is_lost(device, site):
     exercise = check(page, "2.c1", medae="4")
     box(exercise, "medae").fill("3")
     assert page.evaluate("document.body.dataset.python") == "starting"
-    expect(exercise).to_contain_text("0 of 2 marks")
     page.wait_for_function("Object.keys(localStorage).every(key => !key.includes('2.c1'))")
+    expect(form(page, "score 2")).to_contain_text(re.compile("Five estimates0 / 2(?!Not att)"))
+    expect(exercise).not_to_contain_text("Not yet")  # which was said of the 4
     press(exercise, "Check")
     expect(exercise).to_contain_text("1 of 2 marks")
 

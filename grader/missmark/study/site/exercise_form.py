@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
@@ -26,7 +26,12 @@ STOPPED = (
     "Look for a loop that never ends."
 )
 PRELUDE = "import math\nimport numpy as np\nimport sympy as sp\nimport predmetrics as pm"
-_YOUR_CODE = "<your code>"
+
+
+class _Check(NamedTuple):
+    typed: dict[str, str]
+    result: Result  # with its messages, which the record does not keep
+    recorded: dict[str, Any]  # the record's answers just afterwards
 
 
 class ExerciseForm(Form):
@@ -40,8 +45,7 @@ class ExerciseForm(Form):
         }
         self.stubs = {name: problem.parts[name].stub()[0][:-2] for name in self.sheet.inputs}
         self.hints_shown, self.help = 0, ""
-        self.checked: Result | None = None  # with its messages, which the record does not keep
-        self.checked_against: dict[str, Any] = {}
+        self._check: _Check | None = None
         self._checked_page = f"checked/{problem.code}"  # what the boxes held at each check
 
     def page(self) -> str:
@@ -89,15 +93,19 @@ class ExerciseForm(Form):
                 self.record.note(self._checked_page, {name: typed}, when)
 
     def slots(self) -> dict[str, str]:
-        if self.checked_against != self.record.notes(answers_page(self.problem.code)):
-            self.checked = None  # another tab, or a loaded record, has a later word
-        result = self.checked or self._as_recorded()
+        """Feedback stays only beside the answer that it was given for."""
+        recorded, typed = self.record.notes(answers_page(self.problem.code)), self._typed()
+        if self._check and self._check.recorded == recorded:
+            result, marked = self._check.result, self._check.typed
+        else:  # it was checked before a reload, or somewhere else
+            result = self._as_recorded()
+            marked = {name: note.get("typed", "") for name, note in recorded.items()}
         slots = {
             f"part-{name}": part_html("", part)
             for name, part in result.parts.items()
-            if part.status != NOT_ATTEMPTED
+            if part.status != NOT_ATTEMPTED and typed.get(name) == marked.get(name)
         }
-        if slots or self.checked:
+        if typed == marked and (slots or self._check):
             total = f"{result.score} of {result.max_score} marks."
             slots["total"] = f"<b>{total if slots else 'There is nothing to check yet.'}</b>"
         return slots | {"help": self.help}
@@ -129,8 +137,8 @@ class ExerciseForm(Form):
             name: replace(result.parts[name], status=UNREADABLE, message=fault)
             for name, fault in faults.items()
         }
-        self.checked = replace(result, parts=result.parts | unread)
-        self.checked_against = self.record.notes(answers_page(self.problem.code))
+        recorded = self.record.notes(answers_page(self.problem.code))
+        self._check = _Check(typed, replace(result, parts=result.parts | unread), recorded)
 
     def _function(self, name: str, source: str, request: Request) -> Any:
         """Run the box's code. The page sets `stopped` when it repeats a request that overran."""
@@ -140,7 +148,7 @@ class ExerciseForm(Form):
         exec(PRELUDE, defined)
         self.before_running()
         try:
-            exec(compile(source, _YOUR_CODE, "exec"), defined)
+            exec(compile(source, "<your code>", "exec"), defined)
         except SyntaxError as error:
             raise MissmarkError(f"Line {error.lineno} is not Python: {error.msg}.") from error
         except BaseException as error:

@@ -11,8 +11,11 @@ RUNS = [
     "practice.py",
     "metrics.py",
     "cross_validation.py",
-    "grading.py --courses scientific project paper lesson --cores 2 1 --scaling",
+    "grading.py --courses scientific project paper lesson --scaling",
+    "grading.py --courses paper --students 1000",
     "term.py",
+    "copies.py",
+    "site.py",
 ]
 
 

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from missmark.runner import notebook
+from missmark.runner import running
 from missmark.runner.kernel import FOLDER, Limits
 from runner.machines import simulated
 
@@ -11,7 +11,7 @@ PRECIOUS = "application/vnd.test+json"
 
 def run_in(sandbox, *cells, files=None, keep_in=None, folder=FOLDER, **limits):
     start = partial(sandbox.start, folder=folder)
-    return notebook.run(cells, start, Limits(**limits), files or {}, keep_in, [PRECIOUS])
+    return running.run(cells, start, Limits(**limits), files or {}, keep_in, [PRECIOUS])
 
 
 @pytest.fixture(scope="package", params=["allowed", "barred"])

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from missmark.runner import notebook
+from missmark.runner import running
 from missmark.runner.kernel import Limits
 from missmark.runner.ordinary import OrdinaryKernel
 from runner.conftest import PRECIOUS
@@ -78,7 +78,7 @@ def files(tmp_path_factory):
 def real(files, tmp_path_factory):
     profile = {"IPYTHONDIR": str(tmp_path_factory.mktemp("ipython"))}
     start = partial(OrdinaryKernel, "python3", profile, folder=FOLDER)
-    return notebook.run(list(CELLS.values()), start, Limits(), files)
+    return running.run(list(CELLS.values()), start, Limits(), files)
 
 
 def test_every_cell_gives_what_a_real_kernel_gives(run, files, real):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from missmark.runner import notebook
+from missmark.runner import running
 from missmark.runner.kernel import MB, KernelDied, Limits
 from missmark.runner.outputs import CellResult, Collector
 from runner.conftest import PRECIOUS
@@ -133,7 +133,7 @@ def test_waiting_for_a_core_is_not_held_against_a_cell(
         resume.start()
         return kernel
 
-    (result,) = notebook.run(["'right'"], start, Limits(cell_seconds=0.2), {})
+    (result,) = running.run(["'right'"], start, Limits(cell_seconds=0.2), {})
     assert shown(result)[-1] == outcome
     assert bool(result.doubt) == (outcome == "CellTimeoutError")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from missmark.runner import notebook
+from missmark.runner import running
 from missmark.runner.kernel import Limits
 from runner.conftest import run_in
 from runner.machines import simulated
@@ -57,7 +57,7 @@ def test_one_run_gives_its_results_and_teaches_what_to_import():
     cells = ["secret = 'key'\n__import__('kit');", "import other"]
     with simulated() as box:
         with box.learning(cells=2) as start:
-            results = notebook.run([*cells, "import late\nsecret"], start, Limits(), {})
+            results = running.run([*cells, "import late\nsecret"], start, Limits(), {})
         assert shown(results[-1]) == ["'key'"]
         unseen, warm, secret = run_in(
             box, LOADED, "import base, other, late\nbase.warm, other.warm, late.warm", "secret"

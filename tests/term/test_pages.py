@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from missmark.course.base.facts import Question
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.pages import analysis
 from missmark.problems import catalogue
 from missmark.problems.cells import KERNEL, nbgrader_metadata

@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from missmark.cli import authoring, grading, marking, practice, returning, setting, site, workbook
+from missmark.cli import (
+    authoring_commands,
+    grading_commands,
+    marking_commands,
+    practice_commands,
+    returning_commands,
+    setting_commands,
+    site_commands,
+    workbook_commands,
+)
 from missmark.errors import MissmarkError
 from missmark.study.output import spell_out_symbols
 
@@ -42,6 +51,15 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for module in (workbook, practice, site, authoring, setting, grading, marking, returning):
+for module in (
+    workbook_commands,
+    practice_commands,
+    site_commands,
+    authoring_commands,
+    setting_commands,
+    grading_commands,
+    marking_commands,
+    returning_commands,
+):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -57,7 +57,7 @@ def show_terms(ledger: "Ledger") -> None:
 
 
 def show_standings(ledger: "Ledger", err: bool = False) -> None:
-    from missmark.course.base.scores import Status
+    from missmark.course.base.standing import Status
 
     held = ledger.having(Status.ATTENTION, Status.FAILED)
     show_list("No score yet", (f"{each.student}: {' '.join(each.causes)}" for each in held), err)

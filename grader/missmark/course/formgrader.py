@@ -17,7 +17,7 @@ from traitlets.config import Config
 from missmark.course.notebooks.cleaning import clean_html
 
 if TYPE_CHECKING:
-    from missmark.course.base.scores import Standing
+    from missmark.course.base.standing import Standing
     from missmark.course.ledger.ledger import Ledger
 
 Row = dict[str, Any]

@@ -81,9 +81,10 @@ class Lesson:
 @cache
 def lessons() -> dict[int, Lesson]:
     found = {}
-    for file in sorted(resources.files(BANK).iterdir(), key=str):
-        if named := re.fullmatch(r"lesson(\d+)\.toml", file.name):
-            number, data = int(named[1]), tomllib.loads(file.read_text(encoding="utf-8"))
+    for folder in sorted(resources.files(BANK).iterdir(), key=str):
+        if named := re.fullmatch(r"lesson(\d+)", folder.name):
+            text = (folder / "lesson.toml").read_text(encoding="utf-8")
+            number, data = int(named[1]), tomllib.loads(text)
             taught = {
                 name: Skill(name, title, number, data["notebook"])
                 for name, title in data["skills"].items()

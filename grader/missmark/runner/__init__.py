@@ -1,4 +1,4 @@
 """Runs an untrusted notebook and returns its outputs. It knows no keys.
 
-`notebook.run` drives a kernel: a `sandbox.Sandbox`'s or, with no protection, an `ordinary` one.
+`running.run` drives a kernel: a `sandbox.Sandbox`'s or, with no protection, an `ordinary` one.
 """

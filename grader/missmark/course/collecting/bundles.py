@@ -11,7 +11,7 @@ from missmark.course.base.students import Roster, plain
 from missmark.course.base.times import read_stamp
 from missmark.course.collecting.download import Member, Refused
 from missmark.course.lms import label_of
-from missmark.course.lms.forms import Label, Sender
+from missmark.course.lms.interface import Label, Sender
 from missmark.course.notebooks.recognising import Recogniser
 from missmark.course.papers.signatures import typed_ids
 

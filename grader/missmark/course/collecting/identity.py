@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from missmark.course.base.students import Roster, Student, is_safe_id, name_words, plain
 from missmark.course.collecting.bundles import Bundle
-from missmark.course.lms.forms import Sender
+from missmark.course.lms.interface import Sender
 from missmark.ids import canonical_id
 
 

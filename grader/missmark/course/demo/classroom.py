@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 
-from missmark.course.base.scores import Status
+from missmark.course.base.standing import Status
 from missmark.course.base.students import Student
 from missmark.course.demo.sitters import Paper, work
 from missmark.course.ledger.ledger import Ledger

@@ -11,7 +11,7 @@ from missmark.course.assigning.assign import Request, assign
 from missmark.course.base.course import Course
 from missmark.course.base.files import write_whole
 from missmark.course.base.points import figure
-from missmark.course.base.scores import Status
+from missmark.course.base.standing import Status
 from missmark.course.collecting.collect import collect
 from missmark.course.demo import classroom
 from missmark.course.demo.classroom import Classroom, Simulated
@@ -27,7 +27,7 @@ from missmark.course.marking.decisions import extend
 from missmark.course.marking.entering import VERSION, Clerk, Decision, Entered, Saved, read_saved
 from missmark.course.marking.marking_pages import write_marking_pages
 from missmark.course.pages.bundle import write_bundles
-from missmark.course.pages.feedback import write_feedback
+from missmark.course.pages.feedback_pages import write_feedback
 from missmark.course.pages.report import write_report
 from missmark.course.papers.drawn import Drawn
 from missmark.errors import MissmarkError

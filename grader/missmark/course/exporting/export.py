@@ -6,11 +6,11 @@ from pathlib import Path
 
 from missmark.course.base.files import write_whole
 from missmark.course.base.points import figure
-from missmark.course.base.scores import Standing, Status
+from missmark.course.base.standing import Standing, Status
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.ledger.term import Term
 from missmark.course.lms import SYSTEMS, columns
-from missmark.course.lms.forms import Rows
+from missmark.course.lms.interface import Rows
 from missmark.course.lms.sheets import to_csv
 from missmark.errors import MissmarkError
 

@@ -8,7 +8,7 @@ from missmark.course.base.students import plain
 from missmark.course.exporting.export import Export
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.lms import canvas, layout_of, rows
-from missmark.course.lms.forms import Item, Layout
+from missmark.course.lms.interface import Item, Layout
 from missmark.course.lms.sheets import Table, read_table
 from missmark.errors import MissmarkError
 

@@ -12,7 +12,7 @@ from nbgrader.converters import Autograde
 from missmark.course.base import files
 from missmark.course.base.course import Course
 from missmark.course.base.facts import WORK
-from missmark.course.base.scores import Standing, as_last_graded, work_digest
+from missmark.course.base.standing import Standing, as_last_graded, work_digest
 from missmark.course.grading.job import Done, Job
 from missmark.course.grading.pipeline import DRAFTS, Grader
 from missmark.course.grading.workers import run_all

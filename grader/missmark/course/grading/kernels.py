@@ -23,7 +23,7 @@ from missmark.course.grading.job import Done
 from missmark.course.notebooks import code
 from missmark.course.notebooks.template import Template
 from missmark.errors import MissmarkError
-from missmark.runner import notebook, sandbox
+from missmark.runner import running, sandbox
 from missmark.runner.kernel import Limits
 from missmark.runner.ordinary import OrdinaryKernel
 from missmark.runner.outputs import CellResult
@@ -130,7 +130,7 @@ class Kernels:
         folder = self._course.folder("autograded", self._assignment, done.job.student)
         start = partial(start or self._sandbox.start, folder=folder)  # type: ignore[union-attr]
         try:
-            return notebook.run(cells, start, self.limits, files, done.folder, precious)
+            return running.run(cells, start, self.limits, files, done.folder, precious)
         except sandbox.NoSandbox as error:
             raise MissmarkError(f"Grading stopped, because the sandbox failed: {error}.") from error
 

@@ -19,9 +19,9 @@ from missmark.course.grading.kernels import Kernels
 from missmark.course.grading.own_steps import AFTER_RUN, AFTER_SCORING, BEFORE_RUN, OwnSteps
 from missmark.course.grading.tester import Tester
 from missmark.course.ledger.ledger import Ledger
-from missmark.course.notebooks.choosing import choose
 from missmark.course.notebooks.cleaning import clean
 from missmark.course.notebooks.findings import Findings
+from missmark.course.notebooks.picking import choose
 from missmark.course.notebooks.recognising import Recogniser
 from missmark.course.notebooks.restoring import notebook_of, restore
 from missmark.course.notebooks.rubrics import rescale

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from missmark.course.base.scores import Status
+from missmark.course.base.standing import Status
 from missmark.course.grading.batch import Summary
 from missmark.course.ledger.changes import changed_marks, section
 

@@ -14,7 +14,7 @@ from nbgrader.api import new_uuid
 
 from missmark.course.base.database import nbgrader
 from missmark.course.base.facts import GRADEBOOK, Attempt, Cell, Entry, Manual
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.ledger.cell_tables import CellTables
 
 _SUBMISSIONS, _NOTEBOOKS = nbgrader["submitted_assignment"], nbgrader["submitted_notebook"]

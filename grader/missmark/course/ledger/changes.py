@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from missmark.course.base.points import figure
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.ledger.ledger import Ledger
 
 

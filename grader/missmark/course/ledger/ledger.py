@@ -27,8 +27,8 @@ from missmark.course.base.dropping import Drops
 from missmark.course.base.facts import Assignment, Attempt, Cell, Entry, Plan, Question
 from missmark.course.base.points import cell_points
 from missmark.course.base.roster import load_roster, save_students
-from missmark.course.base.scores import Rules, Standing, Status, standing
 from missmark.course.base.settings import Settings, load_settings, save_settings
+from missmark.course.base.standing import Rules, Standing, Status, standing
 from missmark.course.base.students import Roster, Student
 from missmark.course.base.times import for_gradebook, read_stamp
 from missmark.course.ledger import basis, folders

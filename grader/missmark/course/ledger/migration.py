@@ -23,7 +23,7 @@ from missmark.course.base.facts import WORK, Doubt, Drawing, Entry, Grading, Jud
 from missmark.course.base.files import digest, digest_each, files_in, write_whole
 from missmark.course.base.points import cell_points
 from missmark.course.base.roster import load_roster, save_students
-from missmark.course.base.scores import work_digest
+from missmark.course.base.standing import work_digest
 from missmark.course.base.times import zone_named
 from missmark.course.ledger.folders import Folder
 from missmark.course.ledger.ledger import Ledger

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from missmark.course.base.course import Course
 from missmark.course.base.database import assignment_names, transaction
 from missmark.course.base.facts import now
-from missmark.course.base.scores import Standing, Status
+from missmark.course.base.standing import Standing, Status
 from missmark.course.base.students import Student
 from missmark.course.base.times import spoken
 from missmark.course.ledger.ledger import Ledger, read

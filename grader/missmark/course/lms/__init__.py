@@ -1,7 +1,7 @@
 """One module for each LMS: how it names files, and the sheets that it gives out and takes in."""
 
 from missmark.course.lms import blackboard, brightspace, canvas, moodle
-from missmark.course.lms.forms import Label, Layout, System
+from missmark.course.lms.interface import Label, Layout, System
 from missmark.course.lms.sheets import Table
 from missmark.errors import MissmarkError
 

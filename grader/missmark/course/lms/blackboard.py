@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from missmark.course.lms.forms import Label, Layout, Rows, Scores, Sender, items_in
+from missmark.course.lms.interface import Label, Layout, Rows, Scores, Sender, items_in
 from missmark.course.lms.sheets import Table
 
 FRESH_NOTE = (

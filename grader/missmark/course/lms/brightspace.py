@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from missmark.course.base.students import plain
 from missmark.course.base.times import read_time
-from missmark.course.lms.forms import Label, Layout, Rows, Scores, Sender, items_in
+from missmark.course.lms.interface import Label, Layout, Rows, Scores, Sender, items_in
 from missmark.course.lms.sheets import Table
 from missmark.errors import MissmarkError
 

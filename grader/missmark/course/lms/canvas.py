@@ -3,7 +3,7 @@
 import re
 
 from missmark.course.base.students import plain
-from missmark.course.lms.forms import Label, Layout, Rows, Scores, Sender, items_in
+from missmark.course.lms.interface import Label, Layout, Rows, Scores, Sender, items_in
 from missmark.course.lms.sheets import Table
 
 FRESH_NOTE = ""

@@ -2,7 +2,7 @@
 
 import re
 
-from missmark.course.lms.forms import Item, Label, Layout, Rows, Scores, Sender, read_number
+from missmark.course.lms.interface import Item, Label, Layout, Rows, Scores, Sender, read_number
 from missmark.course.lms.sheets import Table
 from missmark.errors import MissmarkError
 

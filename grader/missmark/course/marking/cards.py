@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from missmark.course.base.facts import WORK, Cell, Manual, Question
 from missmark.course.base.files import digest
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.papers.drawn import Drawn

@@ -7,7 +7,7 @@ from typing import Literal
 from missmark.course.base.course import Course
 from missmark.course.base.database import note_record
 from missmark.course.base.dropping import find_item
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.base.times import read_time, spoken
 from missmark.course.ledger.ledger import Ledger, editing
 from missmark.errors import MissmarkError

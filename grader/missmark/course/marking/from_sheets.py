@@ -12,7 +12,7 @@ from missmark.course.base.students import plain
 from missmark.course.ledger.folders import new_attempt
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.lms import columns, rows
-from missmark.course.lms.forms import read_number
+from missmark.course.lms.interface import read_number
 from missmark.course.lms.sheets import Table, read_table
 from missmark.course.marking.cards import mark_state
 from missmark.course.marking.entering import Clerk

@@ -5,7 +5,7 @@ import statistics
 from dataclasses import dataclass
 
 from missmark.course.base.facts import Question
-from missmark.course.base.scores import Status
+from missmark.course.base.standing import Status
 from missmark.course.ledger.ledger import Ledger
 
 FEWEST = 20  # students, for a correlation to be worth showing

@@ -2,7 +2,7 @@
 
 from missmark.course.base.course import Course
 from missmark.course.ledger.takeover import Takeover
-from missmark.course.pages.feedback import write_feedback
+from missmark.course.pages.feedback_pages import write_feedback
 
 
 class ForFeedback(Takeover):

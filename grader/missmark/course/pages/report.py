@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from missmark.course.base.files import write_whole
-from missmark.course.base.scores import Standing, Status
+from missmark.course.base.standing import Standing, Status
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.pages import analysis
 from missmark.course.views.problem_views import Results

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from missmark.course.base.facts import Cell, Manual
-from missmark.course.base.scores import Standing
+from missmark.course.base.standing import Standing
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.notebooks.cleaning import typed_text
 from missmark.course.notebooks.parsing import grade_id

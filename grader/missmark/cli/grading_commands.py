@@ -21,7 +21,7 @@ from missmark.errors import MissmarkError
 @options.encoding
 def collect(name: str, download: Path, match: tuple[str, ...], **given: object) -> None:
     """Take submissions from an LMS's zip, or a folder."""
-    from missmark.course.base.scores import Status
+    from missmark.course.base.standing import Status
     from missmark.course.collecting import collect as collecting
 
     matches = dict(each.rpartition("=")[::2] for each in match)

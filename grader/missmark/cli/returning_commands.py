@@ -19,7 +19,7 @@ def feedback(name: str, early: bool) -> None:
     """Write each student a page of marks, mistakes and solutions, and a zip for the LMS."""
     from missmark.course.ledger.term import still_working
     from missmark.course.pages.bundle import write_bundles
-    from missmark.course.pages.feedback import write_feedback
+    from missmark.course.pages.feedback_pages import write_feedback
 
     done = write_feedback(course_here(), name, early=early)
     show_standings(done.ledger)

@@ -11,7 +11,7 @@ from typing import Any
 from missmark.course.base.course import Course
 from missmark.course.base.facts import now
 from missmark.course.base.files import TIMESTAMP, kept, write_whole
-from missmark.course.base.scores import Standing, Status
+from missmark.course.base.standing import Standing, Status
 from missmark.course.ledger.ledger import Ledger, editing, read
 from missmark.course.ledger.term import still_working
 from missmark.course.notebooks.parsing import one_line_ending

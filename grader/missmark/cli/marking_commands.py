@@ -99,7 +99,7 @@ def drop(name: str, items: list[str], give: bool, undo: bool) -> None:
 def print_(name: str, versions: int | None) -> None:
     """Write an assignment for paper, with keys, and sheets for the results."""
     from missmark.course.ledger.ledger import read
-    from missmark.course.pages.printing import write_printed
+    from missmark.course.pages.print_pages import write_printed
 
     for path in write_printed(read(course_here(), name), versions):
         say(str(path))

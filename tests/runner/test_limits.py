@@ -36,8 +36,8 @@ DEAF = "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.
     ],
 )
 def test_an_accident_costs_only_its_own_cell(run, monkeypatch, cell, error):
-    monkeypatch.setattr(notebook, "GRACE_SECONDS", 0.5)
-    monkeypatch.setattr(notebook, "PATIENCE", 100)
+    monkeypatch.setattr(running, "GRACE_SECONDS", 0.5)
+    monkeypatch.setattr(running, "PATIENCE", 100)
     before, accident, after = run("x = 1\nprint('once')", cell, "x", cell_seconds=0.2)
     assert error in shown(accident)
     assert (shown(before), shown(after)) == (["once\n"], ["1"])
@@ -122,7 +122,7 @@ def test_waiting_for_a_core_is_not_held_against_a_cell(
     sandbox, monkeypatch, request, patience, outcome
 ):
     """A stopped process stands for one on a busy machine: it is neither working nor asleep."""
-    monkeypatch.setattr(notebook, "PATIENCE", patience)
+    monkeypatch.setattr(running, "PATIENCE", patience)
 
     def start(limits, size):
         kernel = sandbox.start(limits, size)
@@ -139,7 +139,7 @@ def test_waiting_for_a_core_is_not_held_against_a_cell(
 
 
 def test_a_child_that_never_ends_counts_against_its_cell(run, monkeypatch):
-    monkeypatch.setattr(notebook, "PATIENCE", 100)
+    monkeypatch.setattr(running, "PATIENCE", 100)
     (result,) = run("import os\nos.system('timeout 20 yes > /dev/null')", cell_seconds=0.3)
     assert shown(result)[-1] == "CellTimeoutError" and not result.doubt
 

@@ -1,1 +1,1 @@
-"""The problems, one module a lesson. Its .toml file names its skills and mistakes."""
+"""The problems, one package a lesson. Its lesson.toml names its skills and mistakes."""

@@ -32,7 +32,8 @@ def total(values: Array) -> Any:
 def mean(values: Array, weights: Array | None = None) -> Any:
     if weights is None:
         return divide(total(values), len(values))
-    return divide(total(values * weights), total(weights))
+    weighted = total(values * weights) if is_exact(values) else np.einsum("i,i", values, weights)
+    return divide(weighted, total(weights))
 
 
 def totals(codes: Array, values: Array) -> Array:

@@ -91,7 +91,5 @@ def poisson_deviance(
 
 
 def unit_deviances(y: Array, mu: Array) -> Array:
-    """d = 2[μ - y + y log(y/μ)] for each row."""
-    half, some = mu - y, np.flatnonzero(y != 0)
-    half[some] += y[some] * log(divide(y[some], mu[some]))
-    return 2 * half
+    """d = 2[y log(y/μ) - y + μ] for each row. Where y is 0, the logarithm is taken of 1."""
+    return 2 * (log(divide(np.where(y == 0, mu, y), mu)) * y - y + mu)

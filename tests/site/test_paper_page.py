@@ -84,6 +84,19 @@ def test_papers_go_from_the_page_to_the_export(device, course, width):
     assert [marks[each]["score"] for each in ("00101", "00102", "00103")] == ["2", "1", ""]
 
 
+def test_a_file_whose_id_was_changed_after_its_numbers_were_shown_is_flagged(device, course):
+    course.run("assign", "hw3", "--problems", "2.c1")
+    page = opened(device(), course, "00101", "hw3")
+    box(page, "2.c1/medae").fill("1000")
+    honest = saved(page)
+    changed = honest.replace(b"00101", b"00102")
+    name = "HW_{}_attempt_2026-03-06-09-00-00_hw3.ipynb".format
+    course.collect({name("jgarcia"): honest, name("a_smith"): changed}, name="hw3")
+    course.run("grade", "hw3")
+    rows = {id: " ".join(row.values()) for id, row in course.marks("hw3").items()}
+    assert "showed" in rows["00102"] and "showed" not in rows["00101"]
+
+
 def test_an_id_picks_what_it_picks_in_python(device, course):
     page = opened(device(), course)
     ids = [

@@ -41,7 +41,7 @@ def _clean_markdown(html: str) -> str:
 
 
 def find_files_in(root: str) -> None:
-    """nbgrader puts the course's path into patterns, where it would take [ ] for a range."""
+    """Make nbgrader's file patterns take the course's path literally, [ ] included."""
     literal = SimpleNamespace(
         glob=lambda pattern: glob.glob(pattern.replace(root, glob.escape(root)))  # noqa: PTH207
     )
@@ -51,7 +51,7 @@ def find_files_in(root: str) -> None:
 
 @cache
 def show_our_scores() -> None:
-    """nbgrader has no setting for how its lists add up, so wrap the methods that make them."""
+    """Wrap the methods that make Formgrader's lists, since it has no setting for their sums."""
     corrections: dict[str, Callable[..., None]] = {
         "get_submissions": _Scores.submission,
         "get_submission": _Scores.submission,

@@ -68,7 +68,7 @@ def _int(argument: int) -> int:
 
 
 class _Call:
-    """Each public method gives the call's result, or None to let Linux carry it out."""
+    """A referred system call. Each public method gives its result, or None to let Linux do it."""
 
     def __init__(self, listener: int, ticket: int, pid: int, root: Path) -> None:
         self._listener, self._ticket, self._pid, self._root = listener, ticket, pid, root
@@ -84,7 +84,7 @@ class _Call:
             raise ProcessLookupError(errno.ESRCH, "not in this sandbox")
 
     def regroup(self) -> None:
-        """Allowed while there is anyone to ask, so that none can outrun the ending of groups."""
+        """Allow a new process group while we answer, so none outruns the ending of groups."""
 
     def chmod(self, folder: int, path: int, mode: int) -> int:
         with self._own_file(folder, path) as file:

@@ -99,7 +99,7 @@ def _without_namespaces() -> Iterator[Rule]:
 
 
 class CallFilter:
-    """Compiled once by libseccomp, which knows each architecture's numbers, and loaded often."""
+    """A seccomp filter, compiled once by libseccomp and loaded into each kernel."""
 
     def __init__(self, namespaces: bool) -> None:
         if platform.machine() not in _MACHINES or sys.maxsize < 2**32:

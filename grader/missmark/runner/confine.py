@@ -61,7 +61,7 @@ class Confinement:
         ]
 
     def find_software(self) -> None:
-        """Call this after importing: a package may turn out to lie outside `sys.path`."""
+        """Work out what is readable. Call it after importing, as packages may lie anywhere."""
         software = installed_software()
         if self.has_namespaces:
             self._mounts = self._view.mounts(software)
@@ -99,7 +99,7 @@ class Confinement:
         )
 
     def fork(self) -> int:
-        """As `os.fork`. The child is to `enter`."""
+        """Fork as `os.fork` does, into any namespaces. The child is to `enter`."""
         return linux.fork_into_namespaces() if self.has_namespaces else os.fork()
 
     def enter(self, request: Request) -> Path:
@@ -144,7 +144,7 @@ class Confinement:
         return self.filter.enforce()
 
     def _limit_resources(self, request: Request) -> None:
-        """Memory is left to the supervisor: Linux can limit only what is reserved, used or not."""
+        """Limit processes and files. The supervisor limits memory: Linux counts reserves."""
         for kind, most in [
             (resource.RLIMIT_NPROC, request.limits.processes + self._other_tasks),
             (resource.RLIMIT_FSIZE, request.room),

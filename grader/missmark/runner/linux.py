@@ -34,7 +34,7 @@ def watch(pid: int) -> int:
 
 
 def fork_into_namespaces() -> int:
-    """As `os.fork`, for a process with one thread. The child is the first of new namespaces.
+    """Fork a process with one thread, so that the child is the first of new namespaces.
 
     `unshare` would take a second fork, and forking is most of what a sandbox costs.
     """
@@ -47,7 +47,7 @@ def mount(source: str, target: Path, kind: str = "", flags: int = 0, options: st
 
 
 def make_read_only(target: Path) -> None:
-    """The mount at `target` and all below it."""
+    """Make the mount at `target`, and all below it, read-only."""
     attributes = (ctypes.c_uint64 * 4)(READ_ONLY | NO_SETUID, 0, 0, 0)
     size = ctypes.sizeof(attributes)
     call("syscall", _MOUNT_SETATTR, _AT_FDCWD, bytes(target), _AT_RECURSIVE, attributes, size)
@@ -77,7 +77,7 @@ def drop_privileges() -> None:
 
 
 def use_huge_pages() -> None:
-    """Most of a fork's cost is copying page tables, which this shrinks. Best effort."""
+    """Put the heap in huge pages if allowed, since copying page tables is most of a fork."""
     collapse = 25
     for line in Path("/proc/self/maps").read_bytes().splitlines():
         span, mode, _, _, _, *name = line.split()

@@ -64,7 +64,7 @@ def _bind(source: Path, target: Path) -> None:
 
 
 def _mount_software(root: Path, mounts: list[Mount], writable: Iterable[Path]) -> None:
-    """Writable folders that the software would bury are brought back to the top."""
+    """Mount the software, and bring back to the top any writable folder that it buries."""
     buried = {
         within(root, path): os.open(within(root, path), os.O_PATH)
         for path in writable
@@ -109,7 +109,7 @@ def _mount_proc(root: Path, processes: int) -> None:
 
 
 def _raise_loopback() -> None:
-    """The namespace's own, which leads nowhere else."""
+    """Bring up the namespace's own loopback interface, which leads nowhere else."""
     set_flags, up = 0x8914, 1
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, set_flags, struct.pack("16sH22x", b"lo", up))

@@ -19,7 +19,7 @@ _PREAMBLE = "get_ipython().user_ns.update(dict.fromkeys(['exit', 'quit'], __impo
 
 
 class OrdinaryKernel:
-    """Of the limits, only those on time and output apply."""
+    """A Jupyter kernel with no sandbox, limited only in time and output."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class OrdinaryKernel:
         size: int,
         folder: Path = FOLDER,
     ):
-        """It works in a temporary folder whose path ends as `folder` does."""
+        """Start it in a temporary folder whose path ends as `folder` does."""
         self._scratch = TemporaryDirectory(prefix="missmark-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name, *folder.parts[1:][-_NAMED_LEVELS:])
         self.folder.mkdir(parents=True, exist_ok=True)

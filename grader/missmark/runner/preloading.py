@@ -38,7 +38,7 @@ class Preloader:
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Everything is in sight within this, and what it imports is hidden afterwards."""
+        """Bring everything into sight, and afterwards hide it and whatever else was imported."""
         self._reveal(list(self._hidden))
         _machinery._find_and_load, builtins.__import__ = self._record_load, self._record_import
         yield
@@ -47,7 +47,7 @@ class Preloader:
 
     @contextmanager
     def on_behalf_of(self, name: str) -> Iterator[None]:
-        """What is imported within this comes back with the module `name`."""
+        """Tie what is imported within this to the module `name`, to come back with it."""
         self._loading.append(name)
         try:
             yield
@@ -67,7 +67,7 @@ class Preloader:
     def _record_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        """`import` skips `_load` for a module that is already there."""
+        """Note what an `import` needs, as it skips `_load` for a module that is already there."""
         module = _import(name, globals, locals, fromlist, level)
         full = getattr(module, "__name__", name) if level else name
         members = getattr(module, "__all__", ()) if "*" in (fromlist or ()) else fromlist or ()

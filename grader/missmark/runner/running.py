@@ -37,7 +37,7 @@ def run(
     seconds_left = limits.notebook_seconds
 
     def attempt(driver: _Driver) -> bool:
-        """Whether there is no more to do."""
+        """Run the cells in one kernel, and say whether there is no more to do."""
         for index, (source, result) in enumerate(zip(cells, results, strict=True)):
             if index in fatal:
                 continue
@@ -74,7 +74,7 @@ class _Driver:
         self._cell_seconds, self.seconds_left = limits.cell_seconds or math.inf, seconds_left
 
     def run_cell(self, source: str, collector: Collector) -> bool:
-        """Whether the kernel can run another cell."""
+        """Run one cell, and say whether the kernel can run another."""
         cell, watch = collector.cell, Stopwatch(self._kernel.pid)
         allowed = min(self._cell_seconds, self.seconds_left)
         try:

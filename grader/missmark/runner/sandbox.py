@@ -52,7 +52,7 @@ class Sandbox:
         rehearsals: Mapping[str, str] | None = None,
         variables: Iterable[str] = (),
     ) -> None:
-        """`modules` are imported ahead of time, and a module's rehearsal is run once it is loaded.
+        """Start the warm process, which imports `modules` and runs their rehearsals.
 
         That happens outside any sandbox, and every kernel inherits it: both must be trusted, and
         neither may be secret. Kernels get `environment`, and those of this process's environment
@@ -146,7 +146,7 @@ class SandboxedKernel:
         folder: Path,
         imported: list[list[str]] | None = None,
     ) -> None:
-        """The names of the modules that each cell loads are added to `imported`, if given."""
+        """Start a kernel. The modules that each cell loads are added to `imported`, if given."""
         self._open = ExitStack()
         self._selector = self._open.enter_context(selectors.DefaultSelector())
         self._messages: deque[Message] = deque()

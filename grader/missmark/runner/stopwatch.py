@@ -11,7 +11,7 @@ _ASLEEP = {psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE, psutil.STATUS_IDLE}
 
 
 class Stopwatch:
-    """For the process `pid` and its descendants. Several working at once count as one."""
+    """Times the process `pid` and its descendants. Several working at once count as one."""
 
     def __init__(self, pid: int) -> None:
         self._pid = pid

@@ -81,7 +81,7 @@ def _keep_only(channel: int, stdout: int, stderr: int) -> None:
 def _supervise(
     kernel: int, control: socket.socket, totals: Totals, answers: Mapping[int, Callable[[], None]]
 ) -> str:
-    """Until the kernel ends or must be ended. Completes "The kernel ..."."""
+    """Watch the kernel until it ends or must be ended. The result completes "The kernel ..."."""
     events = select.poll()
     for fd in (control.fileno(), linux.watch(kernel), *answers):
         events.register(fd, select.POLLIN)
@@ -115,7 +115,7 @@ def _fate(code: int) -> str:
 
 
 def _end_descendants(has_namespaces: bool) -> None:
-    """A whole group is ended at once, however fast it forks, and no new one can now be made."""
+    """End every descendant, by whole groups so that forking fast is no escape."""
     with suppress(ChildProcessError):
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:

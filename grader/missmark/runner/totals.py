@@ -18,7 +18,10 @@ SURVEY_SECONDS = 0.2  # between looks at everything
 
 
 class Totals:
-    """`root` holds the sandbox's files, unless they are on a file system with its own limit."""
+    """Checks a sandbox's memory, processes and disk against its limits.
+
+    `root` holds the sandbox's files, unless they are on a file system with its own limit.
+    """
 
     def __init__(self, kernel: int, request: Request, root: Path | None) -> None:
         self._request, self._root = request, root
@@ -27,7 +30,7 @@ class Totals:
         self._next_survey = monotonic() + SURVEY_SECONDS
 
     def excess(self) -> str:
-        """Completes "The kernel ..." if a limit is passed. Cheap enough to ask at any time."""
+        """Any limit that is passed, in words that complete "The kernel ...". It is cheap to ask."""
         if (now := monotonic()) < self._next_glance:
             return ""
         fault = self._memory_excess()
@@ -67,7 +70,7 @@ class Totals:
 
 
 def _next_time(started: float, seconds: float) -> float:
-    """A slow check is made less often, so that checking takes at most a third of a core."""
+    """When to check again, so that checking takes at most a third of a core."""
     return started + max(seconds, 3 * (monotonic() - started))
 
 
@@ -102,7 +105,7 @@ def _files_below(root: Path) -> Iterator[os.stat_result]:
 
 
 def _deleted_files(processes: list[psutil.Process]) -> Iterator[os.stat_result]:
-    """They take up room for as long as they are open."""
+    """The files that are deleted but still open, and so still take up room."""
     for process in processes:
         with suppress(OSError):
             for link in Path(f"/proc/{process.pid}/fd").iterdir():

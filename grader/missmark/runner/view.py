@@ -22,7 +22,7 @@ class Mount:
 
 @dataclass(frozen=True)
 class View:
-    """All but `shared` are resolved paths."""
+    """What a sandbox may and may not see. All but `shared` are resolved paths."""
 
     private: tuple[Path, ...] = ()  # hidden, except for software installed below them
     secret: tuple[Path, ...] = ()  # hidden, with everything below them
@@ -33,7 +33,7 @@ class View:
         return real in self.private or any(real.is_relative_to(top) for top in self.secret)
 
     def mounts(self, software: Iterable[Path]) -> list[Mount]:
-        """Outermost first, so that the innermost rule for a path is the one that holds."""
+        """What to mount, outermost first, so that the innermost rule for a path holds."""
         wanted: dict[Path, Path | None] = {}
         for path in [*software, *self.shared]:
             if path.exists() and not self.hides(path) and path.resolve() != Path("/"):

@@ -28,7 +28,7 @@ SEEDS_TRIED = 3
 
 @dataclass(frozen=True)
 class Request:
-    """Whatever is left out stays as it is in assignments/NAME.toml."""
+    """What `assign` was told. Whatever is left out stays as it is in assignments/NAME.toml."""
 
     lessons: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

@@ -60,7 +60,7 @@ class Bundle:
         return {each.notebook.signed for each in self.files if each.notebook} - {""}
 
     def stamp(self) -> datetime | None:
-        """From a folder that nbgrader made. One uploaded to an LMS is the student's own word."""
+        """The time in a folder that nbgrader made. One in an upload is only the student's word."""
         for each in self.files:
             zipped = any(part.lower().endswith(".zip") for part in each.member.parts)
             if each.own[-1] == TIMESTAMP and not self.sender and not zipped:
@@ -93,7 +93,7 @@ class Bundler:
         return list(found.values())
 
     def _title(self, part: str) -> str:
-        """`hw1_s17 (2).ipynb` gives `s17`."""
+        """A file's name without the assignment's title: `hw1_s17 (2).ipynb` gives `s17`."""
         text = self._without_titles(_COPY.sub("", part)).strip("/_-. ")
         return "" if re.fullmatch(r"(?i)untitled\d*", text) else text
 
@@ -122,7 +122,7 @@ class Bundler:
         return depth if len(owners - {False}) > 1 else 0
 
     def _owner(self, parts: tuple[str, ...], start: int) -> tuple[int, Label | None, set[str]]:
-        """The outermost part of a path that names anyone decides, since students name the rest."""
+        """The outermost part of a path that names anyone, since students name the rest."""
         for depth, part in enumerate(parts[start:], start):
             label = label_of(part)
             if label and not self._only_looks_like(label):
@@ -134,12 +134,12 @@ class Bundler:
         return next(folders, loose) if self.roster.is_open else loose, None, set()
 
     def _only_looks_like(self, label: Label) -> bool:
-        """As `hw1_1001_2_final.ipynb` looks like one of Canvas's."""
+        """Whether a name resembles an LMS's by accident, as `hw1_1001_2_final.ipynb` does."""
         name = plain(label.sender.name)
         return label.upload is not None and name in map(plain, self.titles)
 
     def _named_in(self, part: str) -> set[str]:
-        """The whole of it may be an id or a name, or else some run of its words."""
+        """The students whose id or name is the whole of this text, or else a run of its words."""
         text = _COPY.sub("", part).strip()
         if text not in self.titles and (whole := self._called(part) or self._called(text)):
             return whole

@@ -71,7 +71,7 @@ def _refuse_the_wrong_download(name: str, path: Path, bundles: list[Bundle]) -> 
 
 
 def _matters(bundle: Bundle) -> bool:
-    """An LMS's index page, or a roster left in the folder, is nobody's work."""
+    """Whether it could be somebody's work, as an LMS's index page or a roster could not."""
     noticed = any(file.seems_a_notebook or file.member.fault for file in bundle.files)
     return bool(bundle.sender or bundle.named or noticed)
 
@@ -113,7 +113,7 @@ class _Collector:
         return given
 
     def _remembered(self, bundles: list[Bundle]) -> dict[str, str]:
-        """An earlier --match holds for the same account, or for the same file unchanged."""
+        """The earlier --match choices that hold: for the same account, or the same file."""
         found, entries = {}, self.ledger.entries.items()
         matched = [(who, each) for who, entry in entries for each in entry.attempts if each.matched]
         for student, attempt in matched:

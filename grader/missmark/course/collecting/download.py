@@ -49,7 +49,7 @@ class Member:
 
 
 class Download(ExitStack):
-    """A student's own zip is opened too, if it has a notebook in it."""
+    """The files of a zip or a folder, with those in a student's own zip if it has a notebook."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()

@@ -71,7 +71,7 @@ class Filing:
         return bool(due) and any(due < each < before for each in self.ledger.facts.collected if due)
 
     def _take_from_others(self, student: str, new: Attempt) -> None:
-        """The instructor has said whose it is, so it goes there, with its manual marks."""
+        """Move this work, with its manual marks, to the student whom the instructor has named."""
         entries = self.ledger.entries
         found = [each for key in _keys(new) for each in self._owners.pop(key, ())]
         for owner, attempt in found:
@@ -93,7 +93,7 @@ class Filing:
         return self._set_time(attempt, listed)
 
     def _set_time(self, attempt: Attempt, time: datetime) -> str:
-        """Sending the same file again does not make it later, and the instructor's time stands."""
+        """Date an attempt, or say why not: the instructor's time and an earlier hand-in stand."""
         if attempt.time and attempt.time != time:
             if attempt.vouched:
                 return "has the time that you gave it"

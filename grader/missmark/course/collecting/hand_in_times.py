@@ -22,7 +22,7 @@ class HandInTimes:
         self.students = rows.students_by_row(self.table, roster, accounts)
 
     def accounts(self) -> dict[str, str]:
-        """The worksheet ties Moodle's numbers to email addresses, which tells namesakes apart."""
+        """The student behind each Moodle participant number, which tells namesakes apart."""
         listed = moodle.participants(self.table).items()
         return {account: self.students[row] for row, account in listed if row in self.students}
 

@@ -31,7 +31,7 @@ class Identifier:
     def __init__(
         self, roster: Roster, accounts: Mapping[str, str], matches: Mapping[str, str]
     ) -> None:
-        """`matches` are the instructor's own: a bundle's source -> student."""
+        """Take the instructor's own `matches`, from a bundle's source to its student."""
         self.roster, self.accounts, self.matches = roster, accounts, matches
         self._account_of = {
             (student, account.partition(":")[0]): account for account, student in accounts.items()
@@ -139,7 +139,7 @@ class Identifier:
         return not is_known and self._fits_name(sender, student)
 
     def _fits_name(self, sender: Sender, student: Student | None) -> bool:
-        """A nickname leaves part of a name alone. Someone who copied a notebook shares none."""
+        """Whether the sender shares part of the student's name, as even a nickname does."""
         words, name = name_words(student.name if student else ""), plain(sender.name)
         parts = name_words(sender.name) if sender.may_be_group else name  # Canvas joins them up
         return name in self._hidden or not words or any(w in parts for w in words if len(w) > 1)

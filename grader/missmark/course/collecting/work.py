@@ -26,7 +26,7 @@ class Work:
 
 
 def works(files: list[File], notebooks: list[str], refused: list[str]) -> list[Work]:
-    """Oldest first. An attempt adds to those before it, as when a data file is sent afterwards."""
+    """A bundle's attempts, oldest first. Each adds to those before, as a later data file does."""
     by_clock: dict[datetime | None, list[File]] = {}
     for file in files:
         by_clock.setdefault(file.label.clock if file.label else None, []).append(file)

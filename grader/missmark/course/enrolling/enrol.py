@@ -24,7 +24,7 @@ class Changes:
 def enrol(
     course: Course, listed: list[Student], *, drop_absent: bool = False, renamed: bool = False
 ) -> Changes:
-    """Nobody's id changes and nobody's work is removed. A blank cell erases nothing."""
+    """Add and update students. No id changes, no work is removed, and a blank erases nothing."""
     with transaction(course) as db:
         changes = _changes(load_roster(db), listed, drop_absent, renamed)
         save_students(db, [*changes.added, *changes.updated, *changes.dropped])
@@ -66,7 +66,7 @@ def _described(student: Student) -> str:
 
 
 def _is_someone_else(new: Student, old: Student, roster: Roster) -> bool:
-    """A nickname, a marriage or a new address changes one thing about a person, not two."""
+    """Whether two details have changed, where a nickname or a new address would change one."""
     details = [(canonical_id(getattr(new, k)), canonical_id(getattr(old, k))) for k in _DETAILS]
     agree = [one == other for one, other in details if one and other]
     if any(roster.known_as(each) - {old.id} for each in (new.email, new.username)) and not all(
@@ -89,7 +89,7 @@ def _by_id(roster: Roster, student: Student) -> str | None:
 
 
 def _by_alias(roster: Roster, student: Student, unclaimed: set[str]) -> str | None:
-    """A later file may use another kind of id, as when an LMS's list follows a registrar's."""
+    """The enrolled student whom this row names by another kind of id, if any."""
     found = roster.with_lms_id(student.lms_user_id)
     for alias in student.id, student.number, student.username, student.email:
         found |= roster.known_as(alias)

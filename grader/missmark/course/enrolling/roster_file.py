@@ -61,7 +61,7 @@ def _id_place(table: Table, roles: dict[str, list[int]], id_column: str | None) 
 
 
 def _is_footer(cells: list[str], first: list[str], place: int) -> bool:
-    """Such as `Total: 31 students`. Under ids it has several words; under names, a digit too."""
+    """Whether a row is a closing line, such as `Total: 31 students`, and not a student."""
     unlike = any(map(str.isdigit, cells[0])) if place else " " not in first[0]
     words = " " in cells[0] and unlike and not any(cells[1:])
     counted = plain(cells[0]) in ("total", "count") and not any(
@@ -86,6 +86,6 @@ def _fault(student: Student, cells: list[str], heading: str) -> str | None:
 
 
 def _holds_rows(cell: str, width: int) -> bool:
-    """An address may run over several lines, but not with a whole row's separators on one."""
+    """Whether a cell has swallowed whole rows, and is not just an address of several lines."""
     lines = cell.splitlines()[1:]
     return any(line.count(separator) >= width - 1 for line in lines for separator in ",;\t|")

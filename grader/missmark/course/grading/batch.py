@@ -58,7 +58,7 @@ def grade(
 
 @contextmanager
 def _turn(course: Course, report: Progress) -> Iterator[None]:
-    """A second grader waits its turn, and then finds less to do."""
+    """Hold the course's grading lock, after waiting for any other grader."""
     course.private.mkdir(exist_ok=True)
     lock = FileLock(course.private / "grading.lock", mode=0o666)
     try:
@@ -210,7 +210,7 @@ class _Batch:
             )
 
     def _grade(self, grader: Grader, jobs: list[Job]) -> list[Job]:
-        """Gives the attempts that must wait for the sandbox."""
+        """Grade and save these attempts, and give back those that must wait for the sandbox."""
         kernels = grader.kernels
         width = self.options.jobs or default_jobs(
             kernels.limits.memory_mb if kernels.is_open else READER_MB

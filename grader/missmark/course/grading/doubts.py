@@ -66,7 +66,7 @@ def why_it_fails(cells: list[NotebookNode], sandboxed: bool) -> str:
 def explain_losses(
     cells: list[NotebookNode], lost: list[str], template: Template, proven: bool, findings: Findings
 ) -> None:
-    """Were marks lost to the grader's surroundings, or to the cells' order?
+    """Flag marks that were lost to the grader's surroundings, or to the cells' order.
 
     `proven` says that the instructor's solution was run here.
     """
@@ -121,7 +121,10 @@ def symbols_of(template: Template) -> set[str]:
 def find_overwritten_symbols(
     cells: list[NotebookNode], symbols: set[str], findings: Findings
 ) -> None:
-    """After `p = 0.5`, a formula in p is a number: a wrong one may pass, and a right one fail."""
+    """Flag tests that depend on a SymPy symbol which the student has overwritten.
+
+    After `p = 0.5`, a formula in p is a number: a wrong one may pass, and a right one fail.
+    """
     spoiled: dict[str, set[str]] = {}  # each name, and the overwritten symbols behind its value
     for cell in (cell for cell in cells if symbols and cell.cell_type == "code"):
         felt: set[str] = set()

@@ -208,7 +208,7 @@ class Judge:
         return [sound.get(at) for at in range(len(script.cells))]
 
     def _withhold_functions(self, answers: dict[str, Answers], findings: Findings) -> None:
-        """A saved output shows a function only on the inputs that the student knew."""
+        """Hold function parts, as a saved output covers only inputs that the student knew."""
         for id, each in answers.items():
             for part in self.sheets[id].inputs.keys() & (each.computed | each.held.keys()):
                 each.hold(part, _NO_SANDBOX)

@@ -56,7 +56,10 @@ class Sandbox(Configurable):
 
 
 def _before_settings(cells: list[NotebookNode]) -> list[str]:
-    """A library imported after an environment variable is set may read it, so must wait."""
+    """The code above the first cell that sets an environment variable.
+
+    A library imported after an environment variable is set may read it, so must wait.
+    """
     sources = (cell.source for cell in cells if cell.cell_type == "code")
     return list(takewhile(lambda source: not _SETS_VARIABLE.search(source), sources))
 

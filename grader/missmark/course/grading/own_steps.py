@@ -17,7 +17,7 @@ _REPLACED = {
 
 
 class OwnSteps:
-    """They keep their places: before the run, between it and scoring, and after that."""
+    """A course's own preprocessors: before the run, between it and scoring, and after that."""
 
     def __init__(self, settings: Autograde, *, for_plain: bool) -> None:
         self.settings, stage = settings, 0

@@ -97,7 +97,7 @@ class Grader:
         return {name: why for each in self.testers.values() for name, why in each.broken.items()}
 
     def grade(self, job: Job, crash: str = "") -> Done | None:
-        """None if it must wait for the sandbox. A fault of the grader's own is raised."""
+        """Grade one attempt, or give None if it must wait for the sandbox. Our own faults raise."""
         done = self._begin(job)
         try:
             for template in self.templates:

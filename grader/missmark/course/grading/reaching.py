@@ -12,7 +12,7 @@ _KEYS = re.compile(
 
 
 def reaches_for_keys(cells: Iterable[NotebookNode], released: Iterable[str]) -> Iterator[str]:
-    """The evidence, for the first such line. Comments and the paper's own lines don't count."""
+    """The first line of the student's own code that reaches for keys, put as evidence."""
     code = (cell["source"] for cell in cells if cell["cell_type"] == "code")
     lines = (line for source in code if "missmark" in source for line in source.splitlines())
     for line in (each.partition("#")[0].strip() for each in lines):

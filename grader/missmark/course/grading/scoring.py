@@ -25,7 +25,7 @@ _TRUTH = re.compile(r"(?:np\.|array\()?(True|False)[_)]?")
 
 
 class Unclear(Exception):
-    """The message completes "The test ..."."""
+    """A test's ending gives no sure mark. The message completes "The test ..."."""
 
 
 def is_unanswered(cell: NotebookNode) -> bool:
@@ -37,7 +37,7 @@ def _results(cell: NotebookNode) -> list[dict[str, str]]:
 
 
 def typeset_in_solution(test: NotebookNode) -> Typeset:
-    """Tell it from how the test ends for the instructor, whose answer is right."""
+    """What a test's final value means, judged by how it ends for the instructor's solution."""
     if not (results := _results(test)):
         return ""
     try:

@@ -26,7 +26,7 @@ class Tester:
         self.is_proven = False  # the solution was run
 
     def try_solution(self, done: Done, tidy: Step) -> None:
-        """A test that the instructor's own solution fails here says nothing about a student."""
+        """Run the instructor's solution, and set aside each test that it fails here."""
         cells = deepcopy(self.template.solved)
         answers = [cell.source for cell in cells if is_solution(cell) and cell.cell_type == "code"]
         with self.kernels.learning(list(filter(_is_run, cells))) as start:

@@ -64,7 +64,7 @@ def _run(grader: Grader, jobs: list[Job], width: int, fork: bool) -> Iterator[Fi
 
 @contextmanager
 def _pool(grader: Grader, width: int, fork: bool) -> Iterator[Executor]:
-    """Threads do where there is no fork, since there any code runs in kernels of its own."""
+    """Forked workers or, with no fork, threads, since there code runs in kernels of its own."""
     others = set(multiprocessing.active_children())
     pool: Executor = ThreadPoolExecutor(width if grader.kernels.is_open else 1)
     if fork:

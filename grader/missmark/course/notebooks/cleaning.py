@@ -20,7 +20,7 @@ _TYPED = "missmark_typed"  # in a cell's metadata: its text before it was made s
 
 
 def _fetching_nothing(tag: str, attribute: str, value: str) -> str | None:
-    """A picture may be pasted in or be a file beside the notebook. A link may only lead away."""
+    """Keep a picture only if it is pasted in or beside the notebook, and only outward links."""
     if attribute == "src":
         beside = value[:1].isalnum() and ":" not in value and ".." not in value and "%" not in value
         return value if beside or value.startswith("data:image/") else None

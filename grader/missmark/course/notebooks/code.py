@@ -21,7 +21,7 @@ def parse_code(source: str) -> ast.Module:
 
 
 def imports(source: str) -> Iterator[str]:
-    """With `a.b` for `from a import b`, since b may be a module."""
+    """The modules that it imports, with `a.b` for `from a import b`, since b may be one."""
     for node in ast.walk(parse_code(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -69,7 +69,7 @@ def _used(tree: ast.AST) -> set[str]:
 
 
 def statements(source: str) -> Iterator[tuple[set[str], set[str], bool]]:
-    """For each: the names it uses, the names it sets, and whether it sets them to SymPy symbols."""
+    """Each statement's used names, its set names, and whether it sets them to SymPy symbols."""
     for node in parse_code(source).body:
         if isinstance(node, ast.ImportFrom):
             makes_symbols = node.module == "sympy.abc"

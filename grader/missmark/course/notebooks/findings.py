@@ -18,7 +18,7 @@ class Findings:
     impaired: bool = False  # the grader's surroundings kept a mark from being known
 
     def note(self, heading: str, cell: NotebookNode) -> None:
-        """Cells with the same accident are listed in one note."""
+        """Add a cell to the one note that lists all cells with this accident."""
         name = describe(cell)
         for number, note in enumerate(self.notes):
             if note.startswith(heading):

@@ -14,7 +14,7 @@ NOT_FOUND = "This answer's cell was not in the submitted notebook."
 
 
 class Layout:
-    """Changes `slots`, in which each of the template's cells appears at most once."""
+    """Reorders `slots`, in which each of the template's cells appears at most once."""
 
     def __init__(self, slots: list[Slot], template: Template, findings: Findings) -> None:
         self.slots, self.template, self.findings = slots, template, findings
@@ -41,7 +41,7 @@ class Layout:
         return is_fixed(cell) or not is_edited(self.present[index].cell, index, self.template)
 
     def _raise_setup(self) -> None:
-        """Above what may need it, but not above an answer that it may need."""
+        """Move setup cells above what may need them, but not above an answer that they may need."""
         answers = self.template.answers & self.present.keys()
         setup = set(filter(self._is_setup, self.present))
         for index in sorted(setup, reverse=True):
@@ -51,7 +51,7 @@ class Layout:
                 self._move(index, min(places))
 
     def _return_tests(self) -> None:
-        """After its own answers, and before another answer can reuse the names that it tests."""
+        """Put each test after its own answers, and before another can reuse the names it tests."""
         for index in sorted(self.present):
             tested = self.template.answers_tested_by(index)
             earlier = range(min(tested, default=index), index)
@@ -64,7 +64,7 @@ class Layout:
                 self._move(index, self._place_for(index))
 
     def _place_for(self, index: int) -> int:
-        """Straight after the cell that came before; a test also waits for the student's own."""
+        """Where a lost cell goes: after the one before it and, for a test, the student's own."""
         if not (earlier := [i for i in self.present if i < index]):
             return 0
         needs = self.present.keys() & {max(earlier), *self.template.answers_tested_by(index)}

@@ -27,7 +27,7 @@ def is_edited(cell: NotebookNode, index: int, template: Template) -> bool:
 
 
 def match(cells: list[NotebookNode], template: Template) -> list[Slot]:
-    """By nbgrader's id, the cell's id, its text and, for an answer, its place. Copies all match."""
+    """Pair cells with the template's: by nbgrader's id, cell id, text and then place."""
     slots = [
         Slot(
             cell,

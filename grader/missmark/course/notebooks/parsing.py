@@ -18,7 +18,7 @@ class Unreadable(Exception):
 
 
 def parse(content: bytes) -> NotebookNode:
-    """Only what grading needs. A cell's saved outputs are under `saved`, where no test looks."""
+    """Read what grading needs of a notebook. Saved outputs go in `saved`, where no test looks."""
     if len(content) > LARGEST_MB * 2**20:
         raise Unreadable(f"is larger than {LARGEST_MB} MB")
     if not _OPENING.match(content):

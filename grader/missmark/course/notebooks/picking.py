@@ -78,7 +78,7 @@ def _read_all(files: Mapping[str, Path]) -> tuple[dict[str, NotebookNode], dict[
 
 
 def _has_other_prose(notebook: NotebookNode, template: Template) -> bool:
-    """Ids such as `q1` recur from one assignment to the next, but the questions don't."""
+    """Whether it asks other questions, since ids such as `q1` recur between assignments."""
     if template.ours:  # its metadata or its pool says what it is
         about = notebook.metadata.missmark
         return bool(about) and about.get("lesson") != template.notebook.metadata.missmark.get(

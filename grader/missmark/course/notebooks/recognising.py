@@ -43,7 +43,7 @@ class Recognised:
 
 
 class Recogniser:
-    """Knows the course's other assignments too, since their notebooks share cells and ids."""
+    """Tells which assignment a notebook is of, among all those that share its cells and ids."""
 
     def __init__(self, name: str, released: Mapping[Key, NotebookNode]) -> None:
         self.name = name

@@ -34,7 +34,10 @@ def read_own(path: Path) -> NotebookNode:
 def load_template(
     course: Course, name: str, notebook: str, recorded: Mapping[str, str], edited: bool
 ) -> Template:
-    """`recorded` is each cell's text in the gradebook. `edited` says that the source is newer."""
+    """Make the template from the source or, if that has gone, from the release.
+
+    `recorded` is each cell's text in the gradebook. `edited` says that the source is newer.
+    """
     source, release = (course.folder(s, name) / f"{notebook}.ipynb" for s in ("source", "release"))
     posted = read_own(release) if release.exists() and not source.exists() else None
     if posted:
@@ -86,7 +89,7 @@ def make_template(
 
 
 def _restore_hidden_tests(notebook: NotebookNode, recorded: Mapping[str, str]) -> None:
-    """A released copy that was put in source/ must not weaken the gradebook's tests."""
+    """Give the gradebook's full tests back to a released copy that was put in source/."""
     for cell in filter(is_test, notebook.cells):
         is_released = cell.metadata.nbgrader.get("checksum") == utils.compute_checksum(cell)
         full = recorded.get(grade_id(cell), "")

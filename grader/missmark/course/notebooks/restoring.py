@@ -34,7 +34,7 @@ def gather(cells: list[NotebookNode], template: Template, findings: Findings) ->
 def _keep_one(
     index: int, copies: list[Slot], slots: list[Slot], template: Template, findings: Findings
 ) -> None:
-    """Of the other copies, those that hold the student's work become the student's own cells."""
+    """Keep one copy of a cell. Other copies that hold work become the student's own cells."""
     original = template.cells[index]
     own = [slot for slot in copies if is_edited(slot.cell, index, template)]
     untouched = [slot for slot in copies if slot not in own]
@@ -72,7 +72,7 @@ def _merge(cells: list[NotebookNode]) -> None:
 def _choose_attempt(
     index: int, attempts: list[Slot], slots: list[Slot], template: Template, findings: Findings
 ) -> Slot:
-    """The one that its test would have seen."""
+    """The copy of an answer that its test would have seen."""
     tests = [i for i in range(len(template.cells)) if index in template.answers_tested_by(i)]
     end = next((place for place, slot in enumerate(slots) if slot.index in tests), len(slots))
     above = [slot for slot in slots[:end] if slot.index == index and slot in attempts]

@@ -48,7 +48,7 @@ class Given:
 
 
 def given_in(source: str, parts: Mapping[str, Collection[str]]) -> list[Given]:
-    """In order. `parts` are the names of each problem's."""
+    """The answers in a cell's source, in order. `parts` names each problem's parts."""
     if not _CALL.search(source):
         return []
     ids = {id.lower(): id for id in parts}
@@ -111,7 +111,7 @@ def _literal(node: ast.expr) -> Any:
 def _salvaged(
     source: str, ids: dict[str, str], parts: Mapping[str, Collection[str]]
 ) -> Iterator[Given]:
-    """From a cell with a syntax error, such as a missing comma or quote."""
+    """The answers in a cell with a syntax error, such as a missing comma or quote."""
     source = _QUOTED_OUT.sub("", source)
     for opening in _OPENING.finditer(source):
         if (problem := ids.get(opening[1].lower())) is None:
@@ -129,7 +129,7 @@ def _salvaged(
 
 
 def _arguments(text: str) -> str:
-    """Without comments, up to the closing bracket or, with none, to what looks like other code."""
+    """A call's text without comments, to its closing bracket or to what looks like other code."""
     depth = 1
     for piece in _PIECE.finditer(text):
         depth += {"(": 1, ")": -1}.get(piece[0], 0)

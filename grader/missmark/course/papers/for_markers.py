@@ -40,7 +40,7 @@ def marked_paper(
     written: Mapping[str, NotebookNode],
     others: list[NotebookNode],
 ) -> list[NotebookNode]:
-    """The cells, whose points `notebooks.rubrics.rescale` fills in."""
+    """The cells that a marker sees, whose points `notebooks.rubrics.rescale` fills in."""
     cells = [
         cell
         for each in questions

@@ -20,7 +20,7 @@ Outputs = Sequence[list[Any] | None]  # each cell's, and None for one that was n
 
 @dataclass
 class Answers:
-    """To one problem."""
+    """A student's answers to one problem."""
 
     data: dict[str, Any] = field(default_factory=dict)
     computed: set[str] = field(default_factory=set)
@@ -63,7 +63,7 @@ class Script:
         self._prefer_code()
 
     def _plainly(self, given: Given, source: str) -> Given:
-        """An untouched function is blank, and a bare letter that nothing sets is that letter."""
+        """Read an untouched function as blank, and a bare letter that nothing sets as text."""
         name = given.value if given.how is How.COMPUTED else None
         if name and is_stub(source, name) and not self._binds(name, other_than=source):
             return Given(given.problem, given.part, How.TYPED, ...)
@@ -81,7 +81,7 @@ class Script:
         return any(name in each and each != other_than and name in bound(each) for each in sources)
 
     def _prefer_code(self) -> None:
-        """A Markdown cell counts only if no code answers its problem; else it is crossed out."""
+        """Cross out answers in Markdown to any problem that code also answers."""
         is_code = [cell["cell_type"] == "code" for cell in self.cells]
         in_code = {
             each.problem for at, given in enumerate(self.given) if is_code[at] for each in given
@@ -100,7 +100,7 @@ class Script:
         return [cell for cell, given in pairs if any(each.problem == problem_id for each in given)]
 
     def answers(self, run: Outputs | None = None) -> dict[str, Answers]:
-        """Computed answers come from `run` or, without one, from the outputs that were saved."""
+        """Each problem's answers, with computed ones from `run` or else from the saved outputs."""
         found: dict[str, Answers] = defaultdict(Answers)
         hidden = [
             (each, at)

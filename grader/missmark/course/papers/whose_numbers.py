@@ -114,7 +114,7 @@ def _keys(variants: tuple[Problem, ...], name: str) -> list[float]:
 
 
 def _chance(own: Marked, other: Marked, variants: tuple[Problem, ...]) -> float:
-    """A key that few variants share, and that has many figures, is hard to hit by accident."""
+    """The chance that a slip hits another variant's keys: small if they are rare and long."""
     ours, theirs = (list(_numbers(each.problem.given)) for each in (own, other))
     if len(ours) == len(theirs) and sum(a != b for a, b in zip(ours, theirs, strict=True)) < 2:
         return _MISREAD

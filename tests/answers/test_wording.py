@@ -2,7 +2,7 @@
 
 import pytest
 
-from missmark.answers import ListFormat, NumberFormat, Unreadable
+from missmark.answers import ListFormat, NumberFormat, Unreadable, judge_number
 
 RANK = NumberFormat(question="What is the rank of the quantile?")
 COUNT = NumberFormat(question="How many errors exceed 5?")
@@ -34,6 +34,12 @@ MONEY = NumberFormat("dollars")
         (MONEY, "The answer is 3.22 to 2 decimal places.", 3.22),
         (MONEY, "2 (3 + 4)", 14),
         (MONEY, "0.5(0.5)", 0.25),
+        (MONEY, "416/40 = 10.4", 10.4),
+        (MONEY, "RMSE = sqrt(SSE/n) = √10.4 ≈ $3.22", 3.22),
+        (MONEY, "10.4 (approx)", 10.4),
+        (MONEY, "3.22…", 3.22),
+        (MONEY, "“10.4”", 10.4),
+        (SHARE, "2/8 = 25%", 0.25),
     ],
 )
 def test_a_number_is_read_as_it_was_meant(form, typed, value):
@@ -51,6 +57,10 @@ def test_a_number_is_read_as_it_was_meant(form, typed, value):
         (RATIO, "2.8 times B"),
         (MONEY, "3.22 (sqrt(10.4))"),
         (MONEY, "minus 3 + 4"),
+        (MONEY, "416/40 = 14"),
+        (MONEY, "2x = 10.4"),
+        (MONEY, "10.4 <= 10.4"),
+        (MONEY, "3 = 3 or 4"),
         (RATE, "0.125 per year per year"),
         (ListFormat(), "0,5, 1,5"),
         (ListFormat(question="List bin 3 down to bin 1."), "bin 3: 1, bin 2: 2, bin 1: 3"),
@@ -77,3 +87,22 @@ def test_what_may_mean_something_else_is_not_read(form, typed):
 )
 def test_labelled_values_take_the_questions_order(question, typed):
     assert ListFormat(question=question).read(typed).value == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "decimals", "right"),
+    [
+        ("0.666...", "2/3", None, True),
+        ("-66.66...%", "-2/3", 4, True),
+        ("0.666", "2/3", None, False),
+        ("0.66...", "2/3", 3, False),
+        ("3.21...", "sqrt(10.4)", 2, False),
+    ],
+)
+def test_digits_that_trail_off_are_cut_and_not_rounded(typed, key, decimals, right):
+    assert bool(judge_number(typed, key, decimals)) == right
+
+
+@pytest.mark.parametrize("typed", ["=", "mse", "np.mean(e)", "sum(3)"])
+def test_a_refusal_suits_a_box_as_well_as_a_cell(typed):
+    assert "quotes" not in judge_number(typed, 3).message

@@ -9,6 +9,7 @@ from .lists import ListFormat
 from .numbers import NumberFormat
 from .reading import Reading
 from .slips import DECIMAL_COMMA, THOUSANDS_COMMA, Slip, with_decimal_commas
+from .spelling import unquoted
 from .tolerance import Tolerance
 from .verdicts import Verdict, equivalent, judge_number
 
@@ -30,5 +31,6 @@ __all__ = [
     "judge_number",
     "shown",
     "to_data",
+    "unquoted",
     "with_decimal_commas",
 ]

@@ -51,7 +51,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Node:
     """The tree of plain text (see `spelling.plain`), or Unreadable."""
     pieces: Any = tokens(text, vocabulary)
     if not pieces:
-        raise Unreadable("The answer is empty. Type it between the quotes.")
+        raise Unreadable("The answer is empty.")
     try:
         tree: Any = _parser().parse(pieces)
     except UnexpectedToken as error:

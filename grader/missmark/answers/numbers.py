@@ -11,9 +11,11 @@ import sympy
 from .constants import real_value
 from .grammar import parse
 from .keys import key_number
+from .labels import split_label
 from .limits import Unreadable
-from .rounding import accepts, overlap, power_of_ten, step
+from .rounding import accepts, overlap, places_asked, power_of_ten, step
 from .slips import Slip, is_rounded_from, near_miss, precision_wanted, transformations
+from .spelling import plain
 from .symbolic import is_tame, to_sympy
 from .tolerance import Tolerance
 from .tree import Node, number, symbols_in, walk
@@ -27,6 +29,9 @@ Scale = Literal["plain", "share", "percent"]
 
 _NO_SYMBOLS = Vocabulary()
 _NUMERAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_EQUALS = re.compile(r"(?<![<>!])=+")
+_CUT_SHORT = re.compile(r"(\.\d+) ?\.{2,}(?![.\d])")
+_SIDES_DIFFER = "The two sides of “=” are not equal. Check the step, and give the one you mean."
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class NumberReading:
     # it there. There are two where a percentage is asked for and no % sign says which is meant.
     meanings: tuple[tuple[Fraction, Fraction], ...]
     single_precision: bool = False
+    ceiling: "NumberReading | None" = None  # where "3.22..." was typed, the reading of 3.22999
 
     @cached_property
     def value(self) -> Any:
@@ -75,6 +81,30 @@ class NumberFormat:
     def read(self, data: Any) -> NumberReading:
         if isinstance(data, list) and len(data) == 1:
             data = data[0]
+        if not isinstance(data, str) or _NUMERAL.fullmatch(data):
+            return self._read_value(data)
+        # Working may lead up to the answer, as in "416/40 = 10.4". Only the last value is marked.
+        *working, last = _EQUALS.split(split_label(data)[1])
+        if not (working and last.strip() and (step_before := self._worked(working[-1]))):
+            return self._read_text(data)
+        reading = self._read_text(last)
+        if not any(_agree(a, b) for a, _ in step_before.meanings for b, _ in reading.meanings):
+            raise Unreadable(_SIDES_DIFFER)
+        return reading
+
+    def _worked(self, text: str) -> NumberReading | None:
+        try:
+            return self._read_text(text)
+        except Unreadable:
+            return None
+
+    def _read_text(self, text: str) -> NumberReading:
+        if not _CUT_SHORT.search(spelt := plain(text)):
+            return self._read_value(text)
+        ceiling = self._read_value(_CUT_SHORT.sub(r"\g<1>999999", spelt))
+        return replace(self._read_value(_CUT_SHORT.sub(r"\1", spelt)), ceiling=ceiling)
+
+    def _read_value(self, data: Any) -> NumberReading:
         factor = Fraction(1)
         if not isinstance(data, str):
             tree = tree_of(data)
@@ -108,7 +138,16 @@ class NumberFormat:
     def matches(self, reading: NumberReading, key: Any) -> bool:
         exact = key_number(key)
         single = reading.single_precision
-        return any(self._accepts(amount, exact, single) for amount, _ in reading.meanings)
+        if any(self._accepts(amount, exact, single) for amount, _ in reading.meanings):
+            return True
+        if not reading.ceiling:
+            return False
+        # Digits that trail off are cut and not rounded, so 0.666... is right for 2/3.
+        widest = step(places_asked(exact, self.decimals))
+        spans = zip(reading.meanings, reading.ceiling.meanings, strict=True)
+        return any(
+            min(a, b) <= exact <= max(a, b) and abs(a - b) < widest for (a, _), (b, _) in spans
+        )
 
     def diagnose(self, reading: NumberReading, key: Any) -> Slip | None:
         """The likeliest slip: one that explains the value alone, before two that do together."""
@@ -166,4 +205,9 @@ def _is_restated(text: str, tree: Node) -> bool:
     if tree.op != "mul" or len(tree.args) != 2 or not re.fullmatch(r"[^*]*[\d%)] \(.*\)", text):
         return False
     first, second = map(real_value, tree.args)
-    return tree.args[1].op == "percent" or abs(first - second) * 20 < abs(first)
+    return tree.args[1].op == "percent" or _agree(first, second)
+
+
+def _agree(first: Fraction, second: Fraction) -> bool:
+    """Whether two values are near enough for one to be the other, roughly rounded."""
+    return abs(first - second) * 20 <= abs(first)

@@ -48,6 +48,7 @@ _SIGNS = str.maketrans(
 _GREEK_LETTER = re.compile(f"([{''.join(GREEK)}])(?=([A-Za-z]?))")
 
 _SUBSCRIPT_LAST = re.compile(r"(\^(?:\d|[({]-?\d+[)}]))(_\d(?!\d)|_[A-Za-z]|_\{\w+\})")  # r^2_1
+_QUOTED = re.compile(r"""\s*["'“‘]([^"'“”‘’]*)["'”’]\s*""")
 _ONE_IN = re.compile(r"(\d+) in (\d+)")
 _DELIMITED = re.compile(r"\$\$(.+)\$\$|\$([^$]*(?:\\\$[^$]*)*)(?<!\\)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
 _FONTS = "text|textrm|textit|textbf|mathrm|mathit|mathbf|mathsf|operatorname|mbox"
@@ -89,7 +90,7 @@ def plain(text: str) -> str:
     """Respells text: ASCII signs, Greek by name, single spaces, and only LaTeX's structures."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(TOO_LONG)
-    text = _SWALLOWED.sub(lambda found: "\\" + _ESCAPES[found[0]], text)
+    text = _SWALLOWED.sub(lambda found: "\\" + _ESCAPES[found[0]], unquoted(text))
     if not text.isascii():
         text = _from_unicode(text)
         if len(text) > 5 * MAX_CHARACTERS:  # one character can unfold into many
@@ -104,6 +105,11 @@ def plain(text: str) -> str:
     if one_in := _ONE_IN.fullmatch(text):
         return f"{one_in[1]}/{one_in[2]}"
     return _SUBSCRIPT_LAST.sub(r"\2\1", text.strip().replace("**", "^"))
+
+
+def unquoted(text: str) -> str:
+    """The text without any quotes round it, which a student used to lessons may type in a box."""
+    return quoted[1] if (quoted := _QUOTED.fullmatch(text)) else text
 
 
 def symbol_name(name: str) -> str:

@@ -28,7 +28,7 @@ _ENDS_A_VALUE = {"NUMBER", "SYMBOL", "PI", "_CLOSE", "_BAR_CLOSE", "_BANG", "_PE
 _SEVERAL_ARGUMENTS = {"max", "min", "binomial", "log", "root", "pow", "div"}
 
 _UNBALANCED = "The brackets or | bars do not pair up. Check that each one opened is closed."
-_PYTHON = "That looks like Python code. Code goes outside the quotes, so that Python can run it."
+_PYTHON = "That looks like Python code, which is not run here. Give the value or the formula."
 _SIDE_BY_SIDE = (
     "Two numbers stand side by side. Put an operator between them: 3 1/2 is typed 3 + 1/2."
 )

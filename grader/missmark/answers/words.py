@@ -93,13 +93,10 @@ class Vocabulary:
         if called and len(name) > 2:
             return (
                 f"“{name}” is not a function that can be typed in an answer. Those include sqrt, "
-                "abs, ln, exp, min, max, floor and ceil. Python code goes outside the quotes."
+                "abs, ln, exp, min, max, floor and ceil."
             )
         if not self.symbols:
-            return (
-                f"“{name}” is not part of a number. Use digits, as in 7.61, 83/9 or sqrt(41.3). "
-                "A Python variable goes outside the quotes."
-            )
+            return f"“{name}” is not part of a number. Use digits, as in 7.61, 83/9 or sqrt(41.3)."
         message = (
             f"“{name}” is not a symbol of this problem. Use {', '.join(sorted(self.symbols))}."
         )

@@ -90,6 +90,12 @@ def result_html(title: str, result: Result, footer: str = "", *, blanks: bool = 
     return panel(title, "".join(rows), colour)
 
 
+def quoting_advice(result: Result) -> str:
+    """A reminder for a cell with an unreadable answer. A form's box has no quotes to speak of."""
+    unreadable = any(part.status == UNREADABLE for part in result.parts.values())
+    return "Python code and variables go outside the quotes. " * unreadable
+
+
 def lesson_feedback(code: str, call: Result, whole: Result, lost: str) -> str:
     """Show the parts that one call gave, under a title that speaks of all the calls so far.
 
@@ -118,7 +124,9 @@ def lesson_feedback(code: str, call: Result, whole: Result, lost: str) -> str:
         f"Copy it into the cell to have it back.</summary><pre>{escape(lost)}</pre></details>"
     )
     title = f"Problem {code}: {state}"
-    return result_html(title, call, text(footer) + offer * bool(lost), blanks=False)
+    return result_html(
+        title, call, text(quoting_advice(call) + footer) + offer * bool(lost), blanks=False
+    )
 
 
 def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:

@@ -14,7 +14,16 @@ from missmark.problems.pool import Pool
 from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, PartResult, Result
 from missmark.problems.sheet import Sheet
 from missmark.problems.submission import is_blank, signature_output
-from missmark.study.feedback import BLUE, ORANGE, panel, prose, result_html, table_html, text
+from missmark.study.feedback import (
+    BLUE,
+    ORANGE,
+    panel,
+    prose,
+    quoting_advice,
+    result_html,
+    table_html,
+    text,
+)
 from missmark.study.mishaps import Run, runs
 from missmark.study.output import emit
 
@@ -78,7 +87,9 @@ class Paper:
 
     def receipt_html(self, result: Result) -> str:
         footer = NO_ID if self.lacks_id else "Answers are marked after you hand in."
-        return result_html(f"Problem {result.problem_id}", result, text(footer))
+        return result_html(
+            f"Problem {result.problem_id}", result, text(quoting_advice(result) + footer)
+        )
 
     def review(self) -> None:
         """List what is still missing, unreadable or failing."""

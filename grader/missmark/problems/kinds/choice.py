@@ -8,7 +8,7 @@ from functools import cached_property
 from string import ascii_uppercase as LETTERS
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from missmark.answers import Unreadable
+from missmark.answers import Unreadable, unquoted
 from missmark.problems.exact import Value
 from missmark.problems.kinds.part import Mistakes, Part, Prompt
 from missmark.problems.markup import to_html
@@ -50,7 +50,7 @@ class ChoiceFormat:
     lettered: dict[str, str]
 
     def read(self, data: Any) -> Chosen:
-        typed = data.strip().rstrip(".").upper() if isinstance(data, str) else ""
+        typed = unquoted(data).strip().rstrip(".").upper() if isinstance(data, str) else ""
         bare = re.sub(r"^(?:OPTION\s*)?[(\[]?\s*([A-Z])\s*[)\]:]?$", r"\1", typed)
         for letter, text in self.lettered.items():
             if bare == letter or typed == text.rstrip(".").upper():

@@ -194,6 +194,14 @@ def test_another_assignment_s_notebook_is_not_taken(course):
     assert row["status"] == "missing" and "is a notebook of hw2" in row["note"]
 
 
+@pytest.mark.parametrize("folder", [".", "..", "autograded", "source/hw1"])
+def test_the_course_s_own_notebooks_are_not_collected(course, folder):
+    course.collect({MOODLE: course.paper("00101")})
+    course.run("grade", "hw1")
+    assert "the course's own notebooks" in course.refusal("collect", "hw1", folder)
+    assert len(course.ledger().entry("00101").attempts) == 1
+
+
 @pytest.mark.parametrize("path", ["../x.ipynb", "/tmp/x.ipynb", "a\\..\\..\\x", "C:\\x.ipynb"])
 def test_a_path_that_escapes_refuses_the_download(course, path):
     archive = course.write("bad.zip", zipped({MOODLE: course.paper("00101"), path: "{}"}))

@@ -60,8 +60,12 @@ class Course:
         waiting = {"timeout": BUSY_SECONDS} if self.database_file else {}
         return sql.create_engine(self.database, poolclass=sql.NullPool, connect_args=waiting)
 
+    def top(self, step: str) -> Path:
+        """The folder that holds a step's files for every assignment."""
+        return (self.root / getattr(self.directory, f"{step}_directory", step)).resolve()
+
     def folder(self, step: str, name: str, student: str = ".") -> Path:
-        """`step` is source, release, submitted, earlier, autograded or feedback."""
+        """An assignment's folder in source, release, submitted, earlier, autograded or feedback."""
         top = getattr(self.directory, f"{step}_directory", step)
         return Path(self.directory.format_path(top, student, name))
 

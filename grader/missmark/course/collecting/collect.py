@@ -44,6 +44,7 @@ class Options:
 
 
 def collect(course: Course, name: str, path: Path, options: Options | None = None) -> Collected:
+    _refuse_our_own_files(course, path.resolve())
     before = read(course, name)
     if not before.recogniser.notebooks:
         raise MissmarkError(f"{name} has no notebook in release/ or source/ to compare with.")
@@ -54,6 +55,16 @@ def collect(course: Course, name: str, path: Path, options: Options | None = Non
             collected = _Collector(ledger, options or Options()).run(bundles)
     note_record(course)
     return collected
+
+
+def _refuse_our_own_files(course: Course, path: Path) -> None:
+    """Stop the source, and graded or earlier copies, from being taken for new attempts."""
+    ours = [course.private, *map(course.top, ("source", "autograded", "earlier"))]
+    if any(each.is_relative_to(path) or path.is_relative_to(each) for each in ours):
+        raise MissmarkError(
+            f"{path} holds the course's own notebooks, so nothing was collected. Give the LMS's "
+            "zip, or a folder that holds only students' work."
+        )
 
 
 def _counts(name: str, file: File) -> bool:

@@ -186,9 +186,7 @@ class Kernels:
 
     def _view(self) -> View:
         course, root = self._course, self._course.root
-        secret = [
-            root / getattr(course.directory, f"{step}_directory", step) for step in _STEPS.split()
-        ]
+        secret = [course.top(step) for step in _STEPS.split()]
         secret += [course.private, root / "problems", course.database_file or course.private]
         exchange = course.config.get("Exchange", {}).get("root")
         secret.append(Path(exchange or "/usr/local/share/nbgrader/exchange"))

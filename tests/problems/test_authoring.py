@@ -81,6 +81,13 @@ def test_a_key_that_is_only_rounding_noise_is_listed_once(tmp_path):
     assert sum("the key of gap is almost 0" in fault for fault in preview.faults) == 1
 
 
+def test_a_draw_that_its_seed_does_not_fix_is_caught(tmp_path):
+    counting = "import itertools\nnumbers = itertools.count(2000)\n"
+    write(tmp_path, counting + CLASS.replace("rng.randrange(2000, 9000, 500)", "next(numbers)"))
+    (preview,) = previews(tmp_path, "premium.py", 2)
+    assert any("other numbers each time" in fault for fault in preview.faults)
+
+
 def test_a_faulty_problem_is_not_set_unseen(tmp_path):
     course = init(tmp_path)
     write(tmp_path, WHOLE.replace('{"marked-up": "Exp', '{"markedup": "Exp'))

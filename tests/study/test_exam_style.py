@@ -22,7 +22,7 @@ from missmark.study.forms.exam_form import ExamForm
 from missmark.study.practice.choosing import topics
 from missmark.study.practice.drill import Drill
 from missmark.study.practice.record import FILE, Record
-from missmark.study.practice.sitting import Sitting, paper
+from missmark.study.practice.sitting import Sitting, choose_exam
 
 ASKED = [family for family in catalogue.families() if asked_part(family)]
 POSED = pose(catalogue.find("4.c1-7"))
@@ -192,12 +192,12 @@ def test_a_derivation_is_drilled_once_and_again_when_it_is_due(kernel, monkeypat
 
 
 def test_a_paper_covers_every_lesson_and_its_code_brings_it_back():
-    exam = paper("mixed")
+    exam = choose_exam("mixed")
     ids = [posed.problem.id for posed in exam.questions.values()]
     assert len(set(ids)) == 20
     assert {id[0] for id in ids} == set("123456789")
     assert sum(catalogue.kind_of(id) == "s" for id in ids) == 6
-    assert paper(exam.code).given == exam.given
+    assert choose_exam(exam.code).given == exam.given
 
 
 def test_a_paper_is_marked_as_it_was_set_and_a_miss_opens_its_steps(kernel, monkeypatch):
@@ -221,7 +221,7 @@ def test_a_paper_is_marked_as_it_was_set_and_a_miss_opens_its_steps(kernel, monk
 
 
 def test_a_paper_in_a_terminal_and_in_print(workbook, kernel):
-    exam = paper("mixed-3")
+    exam = choose_exam("mixed-3")
     keys = [posed.key for posed in exam.questions.values()]
     said = run("exam", "mixed-3", typing=["", *keys[1:], "1.", keys[0], "done"])
     assert ("1. Not answered" in said, "20 of 20 marks" in said) == (True, True)

@@ -76,7 +76,7 @@ def test_time_running_out_is_announced_and_a_draft_typed_in_time_counts(
         {"page": page, "field": "mse", "value": MSE, "age": 50},
     ]
     html = ExamForm(kernel()).respond({"drafts": drafts})["html"]
-    assert "Time is up, so your paper was handed in as it stood: 1 of" in html
+    assert "Time is up, so your exam was handed in as it stood: 1 of" in html
 
 
 def test_handing_in_takes_a_second_different_button(sitting):
@@ -86,7 +86,7 @@ def test_handing_in_takes_a_second_different_button(sitting):
     assert not sitting.form.sitting.handed_in
 
 
-def test_sitting_a_paper_again_keeps_the_earlier_sitting(kernel, sitting):
+def test_sitting_an_exam_again_keeps_the_earlier_sitting(kernel, sitting):
     sitting.type(mae=MAE)
     sitting.hand_in()
     sitting.press("choose")
@@ -99,12 +99,12 @@ def test_sitting_a_paper_again_keeps_the_earlier_sitting(kernel, sitting):
     assert "Checked parts: 1 of" in sitting.press("look", earlier.id)["slots"]["bar"]
 
 
-def test_the_printed_key_is_that_of_the_printed_paper(kernel):
+def test_the_printed_key_is_that_of_the_printed_exam(kernel):
     tab = Tab(ExamForm(kernel()))
-    paper = tab.press("print", "paper")["print"]
+    exam = tab.press("print", "exam")["print"]
     assert f'value="{tab.form.code}"' in tab.html
     key = tab.press("print", "key", code=tab.form.code)["print"]
-    assert all(f"Paper {tab.form.code}:" in each for each in (paper, key))
+    assert all(f"Exam {tab.form.code}:" in each for each in (exam, key))
 
 
 @pytest.mark.parametrize("minutes", ["soon", "0", "-5", "nan", "1e9"])
@@ -148,6 +148,16 @@ def test_the_drill_reopens_where_it_was_left_until_it_is_finished(kernel):
     assert "4.c1-7" not in Tab(DrillForm(Drill(kernel(), "review"))).html
 
 
+def test_changing_the_drill_and_back_finds_what_was_typed(kernel):
+    tab = Tab(DrillForm(Drill(kernel(), "4.c1-5071")))
+    tab.type(mse="7")
+    assert tab.press("style", "exam")["values"] == {}
+    assert tab.press("style", "steps")["values"] == {"mse": "7"}
+    assert tab.press("topic", "2")["values"] == {}
+    assert tab.press("code", code="4.c1-5071")["values"] == {"mse": "7"}
+    assert tab.press("next")["values"] == {}
+
+
 def test_the_topic_list_shows_what_is_being_drilled(kernel):
     tab = Tab(DrillForm(Drill(kernel(), "2")))
     assert "no topic" in tab.press("code", code="<b>")["slots"]["refusal"]
@@ -171,4 +181,4 @@ for form in drill_form.DrillForm(drill_form.Drill(record, "4")), exam_form.ExamF
 """
     shown = subprocess.check_output([sys.executable, "-Xutf8", "-c", script])
     assert b"Next question" in shown
-    assert b"Choose a paper" in shown
+    assert b"Choose an exam" in shown

@@ -70,6 +70,10 @@ def test_a_part_given_twice_is_named_and_does_not_stop_run_all(kernel):
     assert kernel.status == "ok"
 
 
+def test_a_call_whose_name_was_taken_is_named(kernel):
+    assert "took the name `answer`" in kernel.run('answer = 10.4\nanswer("4.c1", mse=answer)')
+
+
 TABLE = (
     "import pandas as pd, predmetrics as pm\nrows = pd.DataFrame({'glm': [1.0], 'paid': [2.0]})\n"
 )

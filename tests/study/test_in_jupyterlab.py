@@ -201,7 +201,7 @@ def test_an_exam_across_a_restart_a_reload_a_lock_and_a_second_tab(lab, folder):
     _, form = forms(lab)
     form.get_by_label("Code, to repeat").fill(exam.code)
     form.get_by_label("Minutes allowed").fill("75")
-    form.get_by_role("button", name="Print the paper").click()
+    form.get_by_role("button", name="Print the exam").click()
     expect(page.frame_locator(".missmark-printing").locator("h1")).to_have_text(exam.title)
     screenshot(lab, "chooser")
     form.get_by_role("button", name="Start").dblclick()
@@ -250,7 +250,7 @@ def test_an_exam_across_a_restart_a_reload_a_lock_and_a_second_tab(lab, folder):
     expect(form).to_contain_text("marked by you: 1 of 5")
     screenshot(lab, "exam-rubric")
 
-    form.get_by_role("button", name="Choose another paper").click()
+    form.get_by_role("button", name="Choose another exam").click()
     form.get_by_label("Minutes allowed").fill("0.02")
     form.get_by_role("button", name="Start").click()
     expect(form.get_by_text(re.compile("^Time is up"))).to_be_in_viewport()

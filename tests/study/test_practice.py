@@ -59,13 +59,20 @@ def test_each_exam_is_sound_and_asks_every_part_once(exam):
 
 def test_an_exam_in_a_terminal_carries_on_after_quitting(workbook):
     exam = find_exam("costs-3")
-    answers = right_answers(exam) | {"advice_note": "Keep it.", "mse": "400", "rmse": "20"}
+    answers = right_answers(exam) | {
+        "advice_note": "Keep it.\nThe mix moved.\n",
+        "mse": "400",
+        "rmse": "20",
+    }
     lines = [answers[name] for task in exam.tasks for name in task.parts]
     said = run("exam", "costs-3", typing=[*lines[:4], "quit"])
     assert "Correct" not in said
     assert "Not yet" not in said
-    said = run("exam", typing=["", "", "", "", *lines[4:], "done", "y", "y", "n", "n", "n"])
-    assert "Follow-through" in said
+    run("exam", "rating", typing=["quit"])
+    said = run(
+        "exam", "costs", typing=["", "", "", "", *lines[4:], "done", "y", "y", "n", "n", "n"]
+    )
+    assert "Follow-through" in said and "You wrote: Keep it. The mix moved." in said
     assert f"Checked parts: {exam.sheet.max_score - 1} of {exam.sheet.max_score}" in said
     assert "marked by you: 2 of 5" in said
 
@@ -96,7 +103,7 @@ def test_piped_output_survives_the_encoding_of_windows(workbook):
     assert said.split()[-3:] == [b"mu", b"~", b"-2"]
 
 
-def test_the_printed_paper_has_no_key(workbook):
+def test_the_printed_exam_has_no_key(workbook):
     run("exam", "costs-3", "--print", "out")
     exam = find_exam("costs-3")
     key = to_html(exam.parts["pooled_rmse"].key_text(exam), inline=True)
@@ -104,3 +111,11 @@ def test_the_printed_paper_has_no_key(workbook):
     assert key in printed
     assert len(re.findall(r"<em>\(\d marks?\)</em>", printed)) == len(exam.parts)
     assert key not in (workbook / "out/exam-costs-3-paper.html").read_text(encoding="utf-8")
+
+
+def test_practice_before_the_workbook_was_made_is_kept(workbook, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.chdir(home)
+    run("drill", "Lesson 04", "--count", "1", typing=["solution"])
+    run("study", "--no-open")
+    assert "after 1 attempt" in run("progress") and not (home / FILE).exists()

@@ -14,7 +14,7 @@ def problems(words: tuple[str, ...]) -> None:
     """List the built-in problems and the course's own, or those that mention WORDS."""
     from missmark.problems import listing, own
 
-    own_problems, errors = own.available(Path.cwd())
+    own_problems, errors = own.available(own.root_from(Path.cwd()))
     found = listing.entries(list(own_problems.values()), words)
     rows = [("Id", "Title", "Lesson", "Marks"), *(map(str, entry) for entry in found)]
     columns = [list(column) for column in zip(*rows, strict=True)]
@@ -36,9 +36,10 @@ def preview(problem: str, seeds: int, browse: bool | None) -> None:
     from rich.console import Console
     from rich.markdown import Markdown
 
+    from missmark.problems import own
     from missmark.problems.preview import previews
 
-    found = previews(Path.cwd(), problem, seeds)
+    found = previews(own.root_from(Path.cwd()), problem, seeds)
     for each in found:
         page = Path(f"{each.shown.id}.preview.html")
         page.write_text(each.html, encoding="utf-8")

@@ -16,47 +16,46 @@ def drill(topic: str, count: int | None, list_topics: bool, exam_style: bool) ->
     TOPIC is a lesson's number, a skill, a problem's id, a variant's code or "all". Without one,
     your record chooses what to review.
     """
-    from missmark.study.practice.choosing import topics
+    from missmark.study.practice.choosing import shared_topics, topics
     from missmark.study.practice.drill import Drill
     from missmark.study.practice.record import current_record
     from missmark.study.practice.terminal import run_drill
 
     if list_topics:
-        click.echo("\n".join(f"{name:24}{label}" for name, label in topics().items()))
+        listed = topics() | shared_topics()
+        click.echo("\n".join(f"{name:23} {label}" for name, label in listed.items()))
     else:
         run_drill(Drill(current_record(), topic, exam_style=exam_style), count)
 
 
 @click.command()
-@click.argument("paper", required=False)
+@click.argument("which", metavar="[STYLE|CODE]", required=False)
 @click.option("--minutes", type=float, help="Time allowed.")
 @click.option(
     "--print",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Save the paper and its answer key in this folder, to work by hand.",
+    help="Save the exam and its answer key in this folder, to work by hand.",
 )
-def exam(paper: str | None, minutes: float | None, folder: Path | None) -> None:
+def exam(which: str | None, minutes: float | None, folder: Path | None) -> None:
     """Sit a timed mock exam, or print one.
 
-    PAPER is a style ("costs", "rating", "lapses", or "mixed" for multiple choice) or an earlier
-    paper's code. Without one, an unfinished exam carries on.
+    STYLE is "costs", "rating", "lapses", or "mixed" for multiple choice. CODE repeats an earlier
+    exam. One that you left unfinished carries on, with its own clock.
     """
-    from missmark.study.practice import sitting
     from missmark.study.practice.printing import save_for_printing
     from missmark.study.practice.record import current_record
+    from missmark.study.practice.sitting import Sitting, choose_exam
     from missmark.study.practice.terminal import run_exam
 
     if folder:
-        for path in save_for_printing(sitting.paper(paper or "costs"), folder):
+        for path in save_for_printing(choose_exam(which or "costs"), folder):
             click.echo(f"Saved {path}")
         return
     record = current_record()
-    latest = sitting.Sitting.latest(record)
-    if latest and not latest.handed_in and (paper or latest.code).lower() == latest.code:
-        run_exam(latest)
-    else:
-        run_exam(sitting.Sitting.start(record, sitting.paper(paper or "costs"), minutes))
+    if left := Sitting.unfinished(record, which):
+        click.echo(f"Going back to {left.code}, which you left unfinished: {left.clock}.")
+    run_exam(left or Sitting.start(record, choose_exam(which or "costs"), minutes))
 
 
 @click.command()

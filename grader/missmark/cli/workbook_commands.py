@@ -17,10 +17,13 @@ def study(folder: Path | None, no_open: bool) -> None:
     Without DIR, it is the workbook that you are in, or else the folder "workbook".
     """
     from missmark.study import workbook
+    from missmark.study.practice.record import move_into_workbook
 
     folder = folder or workbook.workbook_around(Path.cwd()) or Path("workbook")
     for line in workbook.copy_workbook(folder):
         click.echo(line)
+    if move_into_workbook(Path.cwd()):
+        click.echo("Moved the record of your earlier practice into it.")
     workbook.trust_lessons()
     if not no_open:
         click.echo("Starting JupyterLab. Keep this window open while you work; Ctrl-C stops it.")

@@ -35,7 +35,7 @@ class Exam(Problem):
     def rules(self) -> str:
         marks = sum(part.marks for part in self.parts.values())
         return (
-            f"*Paper {self.code}: {marks} marks, set for {self.minutes} minutes. The data are "
+            f"*Exam {self.code}: {marks} marks, set for {self.minutes} minutes. The data are "
             "simulated. Give numbers exactly or to the places asked for, working to four places "
             "or more. A part that is right given your own earlier answer earns its marks.*"
         )
@@ -60,10 +60,8 @@ def styles() -> dict[str, Exam]:
 
 
 def find_exam(code: str) -> Exam:
+    """The exam with this code, in one of `styles`."""
     named = re.fullmatch(r"([a-z]+)-(\d{1,20})", code.strip().lower())
     if not named or named[1] not in styles():
-        known = ", ".join(styles())
-        raise MissmarkError(
-            f"There is no paper {code!r}. Give one of {known}, or a code like costs-5071."
-        )
+        raise MissmarkError(f"There is no exam {code!r}. A code looks like costs-5071.")
     return variant(styles()[named[1]], int(named[2]))

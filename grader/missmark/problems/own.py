@@ -71,6 +71,11 @@ def _defined_by(path: Path, source: bytes) -> list[Problem]:
     return found
 
 
+def root_from(folder: Path) -> Path:
+    """The folder that holds problems/, for an author who may be working inside that."""
+    return folder.parent if folder.name == FOLDER and not (folder / FOLDER).is_dir() else folder
+
+
 def file_of(problem: Problem) -> Path | None:
     """The file that defines one of a course's own problems, and None for one of the bank's."""
     return problem.defined_in
@@ -111,7 +116,7 @@ def find(root: Path, problem_id: str, file: str | None = None) -> Problem:
     if errors:
         raise MissmarkError(f"Problem {problem_id} was not found. {' '.join(errors.values())}")
     ids = ", ".join(each.id for each in problems)
-    has = f"It has {ids}." if ids else "No class there has an `id`."
+    has = f"It has {ids}." if ids else "No class there is a `Problem` with an `id`."
     raise MissmarkError(f"The {FOLDER}/ folder has no problem {problem_id!r}. {has}")
 
 

@@ -1,6 +1,6 @@
 """Showing a problem to its author, and testing it across seeds, before any student sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,8 +58,12 @@ class Preview:
 
 def previews(root: Path, target: str, seeds: int) -> list[Preview]:
     """`target` is a problem's id, or a file of problems."""
-    if target.endswith(".py"):
-        path = Path(target).resolve()
+    if target.lower().endswith(".py"):
+        path = next(
+            filter(Path.is_file, [Path(target).resolve(), root / own.FOLDER / target]), None
+        )
+        if not path:
+            raise MissmarkError(f"There is no file {target}, here or in {own.FOLDER}/.")
         root, problems = path.parent.parent, own.problems_in_file(path)
         if not problems:
             raise MissmarkError(f"{target} defines no Problem with an `id`.")
@@ -98,7 +102,13 @@ def _faults(problem: Problem, drawn: list[Problem]) -> list[str]:
 
 def _cautions(drawn: list[Problem]) -> list[str]:
     shown = coded_faults(drawn[:DISPLAYED], display_faults)
-    return _once_each([*shown, *coded_faults(drawn, calculator_faults)])
+    redrawn = coded_faults(drawn[:DISPLAYED], _unrepeatable)
+    return _once_each([*shown, *redrawn, *coded_faults(drawn, calculator_faults)])
+
+
+def _unrepeatable(problem: Problem) -> Iterator[str]:
+    if variant(problem, problem.seed or 0).given != problem.given:
+        yield "its code gives other numbers each time. In `draw`, take all chance from `rng`."
 
 
 def _once_each(coded: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Exact values written into prose, as one would write them on paper."""
+"""Exact values written into prose, as one would write them by hand."""
 
 import inspect
 import re

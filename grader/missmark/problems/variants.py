@@ -45,7 +45,7 @@ def flaws(problem: Problem, *, allow_luck: bool = False) -> Iterator[str]:
             continue
         key = problem.value_of(part)
         if not is_real(key):
-            yield f"the key of {name} is {key}"
+            yield f"the key of {name} is no real number ({key}). Look for a division by zero"
             continue
         for mistake, wrong in problem.wrong_values[name].items():
             lucky = allow_luck and wrong == key

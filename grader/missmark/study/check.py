@@ -21,7 +21,8 @@ CELL_SECONDS = 60
 
 def read(path: Path) -> NotebookNode:
     try:
-        return jupytext.read(path, fmt="md" if path.suffix == ".md" else "ipynb")
+        text = path.read_text(encoding="utf-8-sig")
+        return jupytext.reads(text, fmt="md" if path.suffix == ".md" else "ipynb")
     except Exception as error:  # nbformat has no one class for a file that it can't read
         raise MissmarkError(f"{path} can't be read as a notebook: {error}") from error
 
@@ -54,7 +55,7 @@ def scores(executed: NotebookNode) -> Scores:
     answered = answers_in(executed.cells)
     results = {code: mark(catalogue.find(code), answers) for code, answers in answered.items()}
     number = lesson_number(executed)
-    exercises = [code for code in results if catalogue.kind_of(code) != "w"]
+    exercises = [code for code in results if code[0].isdigit() and catalogue.kind_of(code) != "w"]
     numbers = [number] if number else sorted({int(code.split(".")[0]) for code in exercises})
     return Scores([p for each in numbers for p in catalogue.lesson(each).exercises], results)
 

@@ -140,6 +140,8 @@ def _missing_call(name: str, source: str, names: Mapping[str, Any]) -> str:
             "Run the notebook's first code cell, near the top, and then this one again. Until "
             f"then Python doesn't know `{name}`. Do so each time you open or restart a notebook."
         )
+    if name == "data" and re.search(r"\bdata\s*\(", source):
+        return "Put `from missmark import data` at the top of this cell, and run it again."
     meant = get_close_matches(name.lower(), ready, 1, 0.75)
     if meant and re.search(rf"\b{name}\s*\(", source):
         return f"There is nothing called `{name}`. Change it to `{meant[0]}`, and run this again."
@@ -160,6 +162,11 @@ def _cause(error: Exception, source: str, names: Mapping[str, Any]) -> str:
             )
         case TypeError() if re.match(r"answer\(\).* positional", str(error)):
             return 'Give the id, and then each part by name, as in answer("4.c1", mse="52/5").'
+        case TypeError() if taken := [c for c in CALLS if _is_overwritten(c, source, names)]:
+            return (
+                f"A line such as `{taken[0]} = ...` took the name `{taken[0]}` for something else. "
+                "Give yours another name, and run the notebook's first code cell."
+            )
         case TypeError() if "for ^:" in str(error):
             return CARET
         case FileNotFoundError(filename=name):
@@ -174,6 +181,10 @@ def _cause(error: Exception, source: str, names: Mapping[str, Any]) -> str:
     lines = [at for frame, at in traceback.walk_tb(error.__traceback__) if frame.f_globals is names]
     where = f"Line {lines[0]}" if lines else "This cell"
     return f"{where} stopped with {type(error).__name__}: {str(error).rstrip('.')}. Mend that."
+
+
+def _is_overwritten(call: str, source: str, names: Mapping[str, Any]) -> bool:
+    return call in names and not callable(names[call]) and f"{call}(" in source
 
 
 def _columns(source: str, names: Mapping[str, Any]) -> list[str]:

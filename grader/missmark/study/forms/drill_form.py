@@ -3,13 +3,14 @@
 import time
 from contextlib import suppress
 from html import escape
+from typing import Any
 
 from missmark.errors import MissmarkError
 from missmark.problems.exam_style.posing import FIELD, Posed
 from missmark.study.feedback import BLUE, QUIET, panel, part_html, prose
 from missmark.study.forms.form import Form, Request, button, heading, options, row, slot
 from missmark.study.forms.step_boxes import StepBoxes
-from missmark.study.practice.choosing import topics
+from missmark.study.practice.choosing import shared_topics, topics
 from missmark.study.practice.drill import Drill
 from missmark.study.practice.steps import IN_STEPS
 
@@ -25,6 +26,7 @@ class DrillForm(Form):
         super().__init__(drill.record)
         self.drill, self.opened_on = drill, drill.topic
         self._page = self._solution = self._nudge = ""
+        self._unfinished: dict[str, dict[str, Any]] = {}  # the place in each, by code, oldest first
         left = self.record.notes(LEFT_OFF).get(self.opened_on, {})
         was = left.get("exam_style", False)
         wanted = was or drill.exam_style if exam_style is None else bool(exam_style)
@@ -33,9 +35,14 @@ class DrillForm(Form):
             drill.go_to(drill.named or drill.topic)
         if left and not left["finished"] and drill.named in (None, left["code"]) and wanted == was:
             with suppress(MissmarkError):  # its problem may have been shared, and since removed
-                drill.resume(left)
-                self._page = left["page"]
+                self._resume(left)
         self._boxes = StepBoxes(drill.steps)
+
+    def _resume(self, place: dict[str, Any]) -> None:
+        self.drill.resume(place)
+        self._page, self._solution, self._nudge = place["page"], "", ""
+        self._boxes = StepBoxes(self.drill.steps)
+        self._note_place()
 
     def page(self) -> str:
         if not self._page:
@@ -46,7 +53,11 @@ class DrillForm(Form):
 
     def _note_place(self, *, finished: bool = False) -> None:
         place = {"page": self._page, "finished": finished, "exam_style": self.drill.exam_style}
-        self.record.note(LEFT_OFF, {self.opened_on: self.drill.place | place})
+        place |= self.drill.place
+        self.record.note(LEFT_OFF, {self.opened_on: place})
+        self._unfinished.pop(self.drill.problem.code, None)
+        if not finished:
+            self._unfinished[self.drill.problem.code] = place
 
     def html(self) -> str:
         drill, problem = self.drill, self.drill.problem
@@ -79,7 +90,7 @@ class DrillForm(Form):
         )
 
     def _chooser(self) -> str:
-        topic, labels = self.drill.topic, topics()
+        topic, labels = self.drill.topic, topics() | shared_topics()
         labels.setdefault(topic, f"Problem {topic}: {self.drill.problem.title}")
         style = options(STYLES, "exam" if self.drill.exam_style else "steps")
         topic = options(labels, topic)
@@ -112,12 +123,21 @@ class DrillForm(Form):
         self._go_to(request["fields"]["code"])
 
     def on_next(self, request: Request) -> None:
+        self._unfinished.pop(self.drill.problem.code, None)
         self.drill.advance()
         self._page = ""
 
     def _go_to(self, topic: str) -> None:
-        self.drill.go_to(topic)
+        """Change the question. Changing back finds the earlier one with what was typed in it."""
+        drill, on_show = self.drill, self._page
+        drill.go_to(topic)
         self._page = ""
+        field, wanted = ("code", drill.named) if drill.named else ("topic", drill.topic)
+        for place in reversed(self._unfinished.values()):
+            is_wanted = place[field] == wanted and place["exam_style"] == drill.exam_style
+            if is_wanted and (drill.named or place["page"] != on_show):
+                return self._resume(place)
+        return None
 
     def on_check(self, request: Request) -> None:
         self._note_place(finished=self._check())

@@ -1,4 +1,4 @@
-"""A mock exam as a form: choose a paper, sit it, then go over it."""
+"""A mock exam as a form: choose one, sit it, then go over it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -20,22 +20,28 @@ from missmark.study.forms.step_boxes import StepBoxes
 from missmark.study.practice.printing import printable
 from missmark.study.practice.record import Record
 from missmark.study.practice.schema import answers_page, rubric_page
-from missmark.study.practice.sitting import Sitting, minutes_allowed, paper, papers, task_heading
+from missmark.study.practice.sitting import (
+    Sitting,
+    choose_exam,
+    every_style,
+    minutes_allowed,
+    task_heading,
+)
 from missmark.study.practice.steps import IN_STEPS
 
 TICK_SECONDS = 5
 WARNINGS = {60: "one minute", 300: "five minutes"}  # by seconds left
-PRINT_BUTTONS = button("Print the paper", "print", "paper"), button("Print its key", "print", "key")
+PRINT_BUTTONS = button("Print the exam", "print", "exam"), button("Print its key", "print", "key")
 
 
 class ExamForm(Form):
     fallback = "Run this cell in JupyterLab for a mock exam, or run missmark exam in a terminal."
 
     def __init__(self, record: Record, wanted: str = "", minutes: object = None) -> None:
-        """`wanted` is a style or a paper's code. It and `minutes` fill in the first page."""
+        """`wanted` is a style or an exam's code. It and `minutes` fill in the first page."""
         super().__init__(record)
         self.minutes = minutes_allowed(minutes)
-        self.style = paper(wanted).id if wanted else ""
+        self.style = choose_exam(wanted).id if wanted else ""
         self.code = wanted if "-" in wanted else ""
         self.sitting: Sitting | None = None
         self.choosing = self.confirming = False
@@ -52,7 +58,11 @@ class ExamForm(Form):
     def html(self) -> str:
         if not self.sitting:
             return self._chooser()
-        return self._marked(self.sitting) if self.sitting.is_over() else self._paper(self.sitting)
+        return (
+            self._marked(self.sitting)
+            if self.sitting.is_over()
+            else self._in_progress(self.sitting)
+        )
 
     def slots(self) -> dict[str, str]:
         if not (sitting := self.sitting):
@@ -66,7 +76,7 @@ class ExamForm(Form):
         soon = next((words for left, words in WARNINGS.items() if sitting.seconds_left <= left), "")
         return {
             "bar": f'<b role="timer">{sitting.clock}</b>',
-            "alert": f"Under {soon} to go. Then the paper is handed in as it stands." * bool(soon),
+            "alert": f"Under {soon} to go. Then the exam is handed in as it stands." * bool(soon),
             "confirm": self._confirmation(sitting) if self.confirming else "",
         }
 
@@ -81,16 +91,18 @@ class ExamForm(Form):
         return super().keep(page, field, value, when)
 
     def _chooser(self) -> str:
-        labels = {id: f"{each.title} ({each.minutes} minutes)" for id, each in papers().items()}
+        labels = {
+            id: f"{each.title} ({each.minutes} minutes)" for id, each in every_style().items()
+        }
         choice = options(labels, self.style)
         minutes = f"{self.minutes:g}" if self.minutes else ""
         earlier = "".join(f"<li>{_earlier(sitting)}</li>" for sitting in Sitting.all(self.record))
         return (
-            f"{heading('Choose a paper')}<p>Each has fresh numbers. The clock runs from Start.</p>"
-            + row(f'<label>Paper <select name="style">{choice}</select></label>')
+            f"{heading('Choose an exam')}<p>Each has fresh numbers. The clock runs from Start.</p>"
+            + row(f'<label>Exam <select name="style">{choice}</select></label>')
             + row(
-                _box("Minutes allowed, if not the paper's own", "minutes", minutes),
-                _box("Code, to repeat a paper", "code", self.code),
+                _box("Minutes allowed, if not the exam's own", "minutes", minutes),
+                _box("Code, to repeat an exam", "code", self.code),
             )
             + row(button("Start", "start", main=True), *PRINT_BUTTONS)
             + slot("refusal", "alert")
@@ -109,7 +121,7 @@ class ExamForm(Form):
         label = f"**{exam.label(name)}**"
         return exam.prompts[name].field(f"{self.id}-{name}", value, label=label, marks=True)
 
-    def _paper(self, sitting: Sitting) -> str:
+    def _in_progress(self, sitting: Sitting) -> str:
         exam = sitting.exam
         return (
             heading(exam.title)
@@ -152,12 +164,12 @@ class ExamForm(Form):
             revisit = f"Revisit {'; '.join(map(skill_link, weak))}." * bool(weak)
             lines += f"<li>{text(line)} {revisit}</li>"
         ending = (
-            "Time is up, so your paper was handed in as it stood" if sitting.late else "Handed in"
+            "Time is up, so your exam was handed in as it stood" if sitting.late else "Handed in"
         )
         return (
             heading(f"{ending}: {result.score} of {result.max_score} marks")
             + panel(f"{exam.title}, begun {_begun(sitting)}", f"<ul>{lines}</ul>", BLUE)
-            + row(button("Choose another paper", "choose", main=True), *PRINT_BUTTONS)
+            + row(button("Choose another exam", "choose", main=True), *PRINT_BUTTONS)
             + self._tasks(exam, part)
         )
 
@@ -170,9 +182,9 @@ class ExamForm(Form):
     def _chosen(self, request: Request) -> Exam:
         fields = request["fields"]
         self.minutes = minutes_allowed(fields["minutes"])
-        # The code that printing filled in gives way to a change of paper.
+        # The code that printing filled in gives way to a change of exam.
         changed_style = fields["code"] == self.code and fields["style"] != self.style
-        exam = paper(
+        exam = choose_exam(
             fields["style"] if changed_style else fields["code"].strip() or fields["style"]
         )
         self.style = exam.id
@@ -183,7 +195,7 @@ class ExamForm(Form):
 
     def on_print(self, request: Request) -> None:
         exam = self.sitting.exam if self.sitting else self._chosen(request)
-        self.code = exam.code  # so that the key, or a sitting, is of the paper that was printed
+        self.code = exam.code  # so that the key, or a sitting, is of the exam that was printed
         self.to_print = printable(exam, key=request["value"] == "key")
 
     def on_confirm(self, request: Request) -> None:

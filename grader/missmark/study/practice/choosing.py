@@ -33,6 +33,11 @@ def topics() -> dict[str, str]:
     return found
 
 
+def shared_topics() -> dict[str, str]:
+    """An instructor's problems that can be drilled, by id, with a label for each."""
+    return {problem.id: f"Problem {problem.id}: {problem.title}" for problem in catalogue.shared()}
+
+
 def named_problem(topic: str) -> Problem | None:
     """The problem or variant that this names, or None if it is one of `topics`."""
     if topic.lower() in topics():

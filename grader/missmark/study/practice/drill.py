@@ -23,6 +23,7 @@ class Drill:
 
     question: Question
     steps: Steps
+    named: str | None  # the code of the variant that was asked for, if one was
     chosen: str | None  # the letter given to the posed question, or "" if it was given up
 
     def __init__(
@@ -31,17 +32,17 @@ class Drill:
         """`topic` may also be a variant's code, which comes first and is followed by its like."""
         self.record, self.rng, self.exam_style = record, rng or Random(), exam_style
         self._last: Problem | None = None
-        self.named: str | None = None  # the code of the variant that was asked for, if one was
         self.go_to(topic)
 
     def go_to(self, topic: str) -> None:
-        topic = re.sub(r"(?i)^code\s+|\.$", "", topic.strip())  # as copied from a question
+        # As copied from a question or a file's name: "Code 4.c1-5071.", "Lesson 4" or "04".
+        topic = re.sub(r"(?i)^(?:code |lesson ?(?=\d))? *(?:0(?=\d))?|\.$", "", topic.strip())
         problem = named_problem(topic)
         if problem and not Steps(problem).prompts:
             raise MissmarkError(f"Problem {problem.id} is answered in its lesson, not here.")
         self.topic = problem.id if problem else topic.lower()
-        if problem and problem.seed is not None:
-            self.named = problem.code
+        self.named = problem.code if problem and problem.seed is not None else None
+        if problem and self.named:
             self._ask(Question(problem))
             return
         self._ask(

@@ -22,15 +22,15 @@ def drill(topic: str | int = REVIEW, *, exam_style: bool | None = None) -> None:
     gc.collect()  # loading the bank makes a full pass due: better now than between questions
 
 
-def exam(paper: str | float | None = None, minutes: float | str | None = None) -> None:
+def exam(which: str | float | None = None, minutes: float | str | None = None) -> None:
     """Sit a mock exam, or return to the last one.
 
-    `paper` is a style, such as "rating", or a paper's code. `minutes` replaces its own time, and
+    `which` is a style, such as "rating", or an exam's code. `minutes` replaces its own time, and
     so does a number given alone.
     """
-    if paper is not None and not str(paper).strip()[:1].isalpha():
-        paper, minutes = None, paper if minutes is None else minutes
-    show_form(ExamForm(current_record(), str(paper or ""), minutes))
+    if which is not None and not str(which).strip()[:1].isalpha():
+        which, minutes = None, which if minutes is None else minutes
+    show_form(ExamForm(current_record(), str(which or ""), minutes))
 
 
 def progress() -> None:

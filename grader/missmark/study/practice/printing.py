@@ -20,7 +20,7 @@ blockquote { margin: .3em 0; padding-left: .8em; border-left: 3px solid; font-we
 
 
 def save_for_printing(exam: Exam, folder: Path) -> list[Path]:
-    """Write the paper and the key, as two files so that the key can stay unseen."""
+    """Write the exam and the key, as two files so that the key can stay unseen."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"exam-{exam.code}-{which}.html" for which in ("paper", "key")]
     for path, key in zip(paths, (False, True), strict=True):
@@ -29,7 +29,7 @@ def save_for_printing(exam: Exam, folder: Path) -> list[Path]:
 
 
 def printable(exam: Exam, *, key: bool) -> str:
-    """The paper or its key, as a page that stands alone."""
+    """The exam or its key, as a page that stands alone."""
     title = escape(f"{'Answer key: ' * key}{exam.title}")
     body = [f"<h1>{title}</h1>", to_html(exam.rules())]
     if not key:

@@ -207,3 +207,12 @@ def current_record(*, anywhere: bool = True) -> Record:
     folder = workbook_around(Path.cwd()) or (Path.cwd() if anywhere else None)
     recording = not any(map(os.environ.get, ["MISSMARK_NO_RECORD", "NBGRADER_EXECUTION"]))
     return record_at(folder / FILE if folder and recording else None)
+
+
+def move_into_workbook(folder: Path) -> bool:
+    """Move a record that was begun in this folder to the new workbook that would hide it."""
+    workbook = workbook_around(folder)
+    if not workbook or (workbook / FILE).exists() or not (folder / FILE).exists():
+        return False
+    (folder / FILE).rename(workbook / FILE)
+    return True

@@ -14,11 +14,11 @@ from missmark.problems import catalogue
 from missmark.problems.catalogue import Skill
 from missmark.problems.exact import from_json, to_json
 from missmark.problems.exam_style.mixed import MixedPaper
-from missmark.problems.exams import Exam, Task, styles
+from missmark.problems.exams import Exam, Task, find_exam, styles
 from missmark.problems.marking import mark
 from missmark.problems.recall import fixed_parts
 from missmark.problems.results import INCORRECT, UNREADABLE, PartResult, Result
-from missmark.problems.variants import SEEDS, fresh, variant
+from missmark.problems.variants import SEEDS, fresh
 from missmark.study.practice.record import Record
 from missmark.study.practice.schema import (
     HANDED_IN,
@@ -39,7 +39,7 @@ class Sitting:
     code: str
     started: float
     seconds: float
-    givens: Any  # kept, so that an upgrade can't change the paper under its answers
+    givens: Any  # kept, so that an upgrade can't change the exam under its answers
 
     @classmethod
     def start(cls, record: Record, exam: Exam, minutes: object = None) -> "Sitting":
@@ -60,10 +60,17 @@ class Sitting:
     def latest(cls, record: Record) -> "Sitting | None":
         return next(iter(cls.all(record)), None)
 
+    @classmethod
+    def unfinished(cls, record: Record, style_or_code: str | None) -> "Sitting | None":
+        """The newest that is not handed in: of this style or code, if one is given."""
+        wanted = (style_or_code or "").strip().lower()
+        left = (each for each in cls.all(record) if not each.handed_in)
+        return next((s for s in left if wanted in ("", s.code, s.code.split("-")[0])), None)
+
     @cached_property
     def exam(self) -> Exam:
         style, seed = self.code.rsplit("-", 1)
-        return type(papers()[style])(from_json(self.givens), int(seed))
+        return type(every_style()[style])(from_json(self.givens), int(seed))
 
     @property
     def seconds_left(self) -> float:
@@ -91,7 +98,7 @@ class Sitting:
         return handed_in["answers"] if handed_in else self.record.notes(answers_page(self.id))
 
     def is_over(self) -> bool:
-        """Whether the sitting has ended. When time has run out, this hands the paper in."""
+        """Whether the sitting has ended. When time has run out, this hands the answers in."""
         if self.seconds_left:
             return bool(self.handed_in)
         self.hand_in()
@@ -121,7 +128,7 @@ class Sitting:
             if self.handed_in or (late and self.record.trouble):
                 return
             self.record.note(HANDED_IN, {self.id: {"answers": answers, "late": late}})
-            # A paper that was opened and never begun says nothing of the student.
+            # An exam that was opened and never begun says nothing of the student.
             if (result := self.result).attempted:
                 self._log(result)
             self.record.saw_solution(self.exam)
@@ -191,7 +198,7 @@ def _marked_in(task: Task, result: Result) -> dict[str, PartResult]:
 
 
 def minutes_allowed(given: object) -> float | None:
-    """Read a time allowed, or refuse it. None or blank text means the paper's own."""
+    """Read a time allowed, or refuse it. None or blank text means the exam's own."""
     if given is None or not str(given).strip():
         return None
     try:
@@ -205,22 +212,22 @@ def minutes_allowed(given: object) -> float | None:
     return minutes
 
 
-def papers() -> dict[str, Exam]:
-    """One paper of each style."""
+def every_style() -> dict[str, Exam]:
+    """One exam of each style, by the style's name."""
     return styles() | {MixedPaper.id: MixedPaper()}
 
 
-def paper(style_or_code: str) -> Exam:
-    """The paper with this code, or a fresh one in this style."""
+def choose_exam(style_or_code: str) -> Exam:
+    """The exam with this code, or a fresh one in this style."""
     named = re.fullmatch(r"([a-z]+)(?:-(\d{1,20}))?", style_or_code.strip().lower())
-    if not named or not (style := papers().get(named[1])):
+    if not named or not (style := every_style().get(named[1])):
         raise MissmarkError(
-            f"There is no paper {style_or_code!r}. Give {', '.join(papers())}, or a code like "
+            f"There is no exam {style_or_code!r}. Give {', '.join(every_style())}, or a code like "
             "costs-5071."
         )
     if isinstance(style, MixedPaper):
         return MixedPaper.numbered(int(named[2] or Random().choice(SEEDS)))
-    return variant(style, int(named[2])) if named[2] else fresh(style, Random())
+    return find_exam(named[0]) if named[2] else fresh(style, Random())
 
 
 def task_heading(number: int, task: Task) -> str:

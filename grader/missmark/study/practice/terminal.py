@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from rich.console import Console
 from rich.markdown import Markdown
+from rich.text import Text
 
 from missmark.problems import catalogue
 from missmark.problems.markup import for_terminal
@@ -48,13 +49,13 @@ def _agrees(question: str) -> bool:
     return _input(f"{question} [y/N] ").lower().startswith("y")
 
 
-def _tell(part: PartResult, *, final: bool = False) -> None:
+def _tell(part: PartResult, lead: str = "", *, final: bool = False) -> None:
     skills = {catalogue.mistake(name).skill for name in part.mistakes}
     see = "".join(f" See “{each.title}” in lesson {each.lesson}." for each in skills if each)
     named = "".join(f" [{name}]" for name in part.mistakes)
     style = "bold blue" if part.status == CORRECT else "bold yellow"
-    console.print(f"{status_word(part, final=final)}.", style=style, end=" ")
-    console.print(f"{part.message}{named}{see}")
+    verdict = f"{status_word(part, final=final)}.", style
+    console.print(Text.assemble(lead, verdict, f" {part.message}{named}{see}"))
 
 
 def run_drill(drill: Drill, count: int | None) -> None:
@@ -169,16 +170,21 @@ def _answer(sitting: Sitting, prompt: Prompt) -> None:
     _show(f"**{sitting.exam.label(prompt.name)}** {prompt.markdown(marks=True)}")
     if earlier := sitting.answers.get(prompt.name):
         console.print(f"Your answer so far: {earlier}")
-    if typed := _input(f"[{sitting.clock}] > "):
-        sitting.write(prompt.name, typed)
+    if prompt.by_hand:
+        console.print("Write as many lines as you need, and end with an empty one.")
+    lines = []
+    while typed := _input(f"[{sitting.clock}] > "):
+        lines.append(typed)
+        sitting.write(prompt.name, "\n".join(lines))
+        if not prompt.by_hand:
+            break
 
 
 def _go_over(sitting: Sitting) -> None:
     exam, missed = sitting.exam, sitting.missed()
     console.rule("Time is up" if sitting.late else "Your marks")
     for name, outcome in sitting.result.parts.items():
-        console.print(f"{exam.label(name)} {outcome.given}", end="  ")
-        _tell(outcome, final=True)
+        _tell(outcome, f"{exam.label(name)} {outcome.given}  ", final=True)
         if outcome.status != CORRECT:
             if name in missed:
                 console.print(f"To work it in steps: missmark drill {missed[name].problem.code}")

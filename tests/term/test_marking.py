@@ -100,6 +100,61 @@ def test_a_clash_is_held_until_someone_settles_it(sat):
     assert sat.score("00101") == "4"
 
 
+def enter(course, page, ticks, time, marker="ann", containing="Essay 0", **more):
+    return course.run("enter", "hw1", save(course, page, containing, ticks, time, marker, **more))
+
+
+def test_a_marker_can_withdraw_their_mark_and_reword_their_comment(sat):
+    sat.run("mark", "hw1")
+    page = dealt(sat)
+    enter(sat, page, None, 1, comment="First thought.")
+    enter(sat, page, [1, 1, 1, 0], 2, comment="Second thought.")
+    enter(sat, page, None, 3, "bob", comment="From Bob.")
+    assert sat.score("00101") == "5"
+    assert "Withdrawn" in enter(sat, page, None, 4, comment="Last thought.")
+    enter(sat, page, [1, 1, 1, 0], 2)
+    found = sat.ledger().standings["00101"]
+    assert found.status == "awaiting manual marks"
+    assert found.attempt.manual[f"hw1/{ESSAY}"].comment == "From Bob.\n\nLast thought."
+
+
+def test_withdrawing_a_regrade_brings_back_the_mark_that_the_page_showed(graded):
+    graded.run("mark", "hw1", "--student", "00101")
+    page = dealt(graded, "marker-again")
+    assert "00101: 4 -> 5 (4.r1)" in enter(graded, page, [1, 1, 1, 1], 1, containing="An essay")
+    enter(graded, page, [1, 1, 0, 0], 2, containing="An essay")
+    enter(graded, page, None, 3, containing="An essay")
+    assert graded.score("00101") == "4"
+
+
+@pytest.mark.parametrize(
+    ("marker", "ticks", "score"),
+    [
+        ("ann", [1, 1, 0, 1], ""),
+        ("bob", [1, 1, 0, 0], ""),
+        ("ann", [0, 1, 0, 0], "3"),
+        ("bob", [0, 1, 1, 1], "5"),
+        ("ann", None, "3"),
+        ("bob", None, "5"),
+    ],
+)
+def test_a_clash_lasts_as_long_as_the_markers_differ(sat, marker, ticks, score):
+    sat.run("mark", "hw1")
+    page = dealt(sat)
+    enter(sat, page, [1, 1, 1, 0], 1)
+    assert "4.r1 recommendation has 3 from ann" in enter(sat, page, [1, 0, 0, 0], 2, "bob")
+    enter(sat, page, ticks, 3, marker)
+    assert sat.score("00101") == score
+
+
+def test_a_marker_sees_an_answer_that_was_written_in_the_wrong_cell(course):
+    notebook = json.loads(course.paper("00101", ""))
+    stray = {"cell_type": "markdown", "id": "x", "metadata": {}, "source": "The mix has moved."}
+    hand_in(course, {"00101": json.dumps(notebook | {"cells": [*notebook["cells"], stray]})})
+    course.run("mark", "hw1")
+    assert "The mix has moved." in dealt(course)["cards"][0]["answer"]
+
+
 def test_a_mark_entered_in_formgrader_meanwhile_is_not_overwritten(sat):
     sat.run("mark", "hw1")
     sat.mark("00101", 4)
@@ -157,10 +212,14 @@ def test_a_marker_needs_only_a_keyboard_and_loses_nothing_on_a_reload(sat):
         page.reload()
         expect(page.locator("#progress")).to_contain_text("2 of 3 marked")
         page.keyboard.press("Shift+Digit1")
-        page.keyboard.type("m2\n")
+        page.keyboard.type("m25\n")
+        expect(page.locator("#state")).to_have_text("Give a mark from 0 to 4.")
+        expect(page.locator("#progress")).to_contain_text("2 of 3 marked")
+        page.locator("#points").fill("")
+        page.keyboard.type("0,5\n")
         expect(page.locator("#comment")).to_have_value("1 more, please.")
         assert page.evaluate("window.ran") is None
         with page.expect_download() as download:
             page.get_by_role("button", name="Save marks").click()
         sat.run("enter", "hw1", download.value.path())
-    assert [sat.score(id) for id in LOGINS] == ["4", "4", "1", "1"]
+    assert sorted(sat.score(id) for id in LOGINS) == ["1", "1", "2.5", "4"]

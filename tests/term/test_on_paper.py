@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from openpyxl import Workbook
 
 from missmark.course.demo.sitters import answers
 from missmark.course.papers.drawn import Drawn
@@ -93,3 +94,60 @@ def test_printing_again_keeps_a_sheet_that_is_filled_in(course):
     course.run("print", "hw1")
     course.run("enter", "hw1", "print/hw1/marks.csv")
     assert course.score("00101") == "6"
+
+
+def test_erasing_a_mark_or_a_row_takes_it_back(course):
+    header = "2.c1 (out of 2)", ESSAY
+    course.run("enter", "hw1", sheet(course, [["00101", 2, 4], ["00102", 1, 3]], header))
+    course.run("feedback", "hw1")
+    rows = [["00101", 2, ""], ["00102", "", ""], ["00103", 1, 3]]
+    course.run("enter", "hw1", sheet(course, rows, header))
+    statuses = [row["status"] for row in course.marks().values()]
+    assert statuses[:3] == ["awaiting manual marks", "missing", "graded"]
+    assert not (course.root / "feedback/00102/hw1").exists()
+    course.run("enter", "hw1", sheet(course, [["00101", 2, 4], ["00102", 1, 3]], header))
+    assert [course.score(id) for id in ("00101", "00102", "00103")] == ["6", "4", "4"]
+
+
+def test_markers_sheets_of_one_name_add_up_and_can_clash(course):
+    medae, mae = right(course, "00101")
+    ann = sheet(course, [["00101", medae, "", 4], ["00102", "", "", 1]], name="ann/answers.csv")
+    bob = sheet(course, [["00101", "", mae, ""], ["00102", "", "", 2]], name="bob/answers.csv")
+    for each in ann, bob, ann:
+        said = course.run("enter", "hw1", each)
+    assert course.score("00101") == "6"
+    assert "has 1 from ann/answers.csv, but bob/answers.csv gave 2" in said
+
+
+def test_correcting_the_version_alone_marks_the_work_again(course):
+    header = "Version", "2.c1 medae", "2.c1 mae", ESSAY
+    for letter in "AB":
+        rows = [["00101", letter, *right(course, versions(course)["B"]), 4]]
+        course.run("enter", "hw1", sheet(course, rows, header))
+    assert course.score("00101") == "6"
+
+
+def test_what_is_only_on_paper_is_not_dealt_to_a_marker(course):
+    course.run("enter", "hw1", sheet(course, [["00101", *right(course, "00101"), ""]]))
+    assert "No answer waits" in course.run("mark", "hw1")
+    assert "1 to mark on paper" in course.run("status", "hw1")
+
+
+def test_a_spreadsheet_s_percentage_is_read_as_it_was_typed(course):
+    course.run("assign", "quiz", "--problems", "4.c1")
+    book = Workbook()
+    book.active.append(["id", "4.c1 complex_sse_percent"])
+    book.active.append(
+        ["00101", float(course.problem("00101", "4.c1", "quiz").complex_sse_percent)]
+    )
+    book.active["B2"].value /= 100
+    book.active["B2"].number_format = "0.00%"
+    book.save(course.root / "answers.xlsx")
+    course.run("enter", "quiz", "answers.xlsx")
+    assert course.score("00101", "quiz") == "1"
+
+
+def test_a_function_on_paper_has_a_column_for_its_mark(course):
+    course.run("assign", "quiz", "--problems", "2.c1,2.f1")
+    course.run("print", "quiz")
+    assert course.read("print/quiz/answers.csv").splitlines()[0].endswith("mae,2.f1 (out of 2)")

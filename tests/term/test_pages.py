@@ -173,6 +173,14 @@ def test_a_plain_course_can_be_marked_printed_and_have_a_test_dropped(plain, tmp
         assert (row["score"], row["max_score"]) == marks
 
 
+def test_a_blank_in_a_plain_course_s_sheet_is_not_a_zero(plain, tmp_path):
+    course = Course(shutil.copytree(plain.root, tmp_path / "course"))
+    course.run("roster", course.write("roster.csv", "id\nnew"))
+    course.run("enter", "ps", course.write("marks.csv", "id,t0,t1,t2,t3,neat\nnew,1,,1,1,2"))
+    row = course.marks("ps")["new"]
+    assert (row["status"], row["t0"], row["t1"]) == ("awaiting manual marks", "1", "")
+
+
 def simulated_items(rng, count, backward=False):
     """A class whose marks on eight sound problems follow each student's ability."""
     right = rng.random((count, 8)) < rng.uniform(0.3, 1, (count, 1))

@@ -61,6 +61,14 @@ def test_status_says_what_each_assignment_waits_for(graded):
     assert "no totals" in graded.refusal("export")
 
 
+def test_status_asks_for_feedback_again_once_a_mark_has_changed(graded):
+    graded.run("feedback", "hw1")
+    graded.mark("00105", 2)
+    assert "1 to return" in graded.run("status")
+    graded.run("drop", "hw1", "2.c1.medae")
+    assert "2 to return" in graded.run("status")
+
+
 def totals(course, *options):
     text = course.invoke("export", "--output", "-", *options).stdout
     return {row["student_id"]: row["total"] for row in csv.DictReader(io.StringIO(text))}

@@ -39,7 +39,7 @@ def test_an_extension_brings_in_the_attempt_that_was_too_late_and_can_be_withdra
     assert settled(course, mark=1) == "2"
     assert "missmark grade" in course.run("extend", "hw1", "00101", "--days", "2")
     assert course.submitted() == {"00101": second} and course.score("00101") == ""
-    assert "1 for written-4-r1-recommendation was given before" in course.run("grade", "hw1")
+    assert "1 for 4.r1 recommendation was given before" in course.run("grade", "hw1")
     assert settled(course) == "6"
     course.run("extend", "hw1", "00101", "--days", "0")
     course.run("grade", "hw1")

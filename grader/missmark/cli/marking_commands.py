@@ -6,7 +6,7 @@ import click
 
 from missmark.cli import options
 from missmark.cli.options import FILE, course_here
-from missmark.cli.saying import say, show_grouped, show_standings
+from missmark.cli.saying import say, show_counts, show_grouped, show_standings
 from missmark.errors import MissmarkError
 
 
@@ -23,7 +23,7 @@ def mark(name: str, markers: list[str], student: list[str], problem: list[str]) 
     ledger = read(course_here(), name)
     names = [each.strip() for text in markers for each in text.split(",") if each.strip()]
     pages = write_marking_pages(ledger, names, student, problem)
-    show_standings(ledger)
+    show_counts(ledger)
     for page in pages:
         titles = dict.fromkeys(card.title.split()[0] for card in page.cards)
         say(f"{page.path}: {len(page.cards)} to mark, in {', '.join(titles)}")
@@ -37,34 +37,43 @@ def mark(name: str, markers: list[str], student: list[str], problem: list[str]) 
 @options.encoding
 def enter(name: str, files: list[Path], encoding: str | None) -> None:
     """Take in markers' saved files, or a sheet of answers or marks from paper."""
+    from missmark.course.ledger.changes import changed_marks
     from missmark.course.ledger.ledger import editing
     from missmark.course.marking import from_sheets
     from missmark.course.marking.entering import Clerk, Entered, read_saved
 
-    course, entered, sheets = course_here(), Entered(), []
+    course, entered, sheets = course_here(), Entered(), {}
     saved = [(path.name, read_saved(path)) for path in files if options.is_json(path)]
     if paths := [path for path in files if not options.is_json(path)]:
         from missmark.course.grading.batch import grade
 
         with editing(course, name) as ledger:
-            sheets = [(path.stem, from_sheets.read_sheet(ledger, path, encoding)) for path in paths]
-            filed = [from_sheets.file_rows(ledger, source, rows) for source, rows in sheets]
-        if any(filed) or any(
-            each.attempt and not each.grading for each in ledger.standings.values()
-        ):
+            ledger.save()
+            before = ledger.standings
+            for path in paths:
+                source = from_sheets.sheet_name(course.root, path)
+                sheets[source] = from_sheets.read_sheet(ledger, path, encoding)
+            for source, rows in sheets.items():
+                emptied = from_sheets.file_rows(ledger, source, rows)
+                entered.withdrawn += [(id, f"their work on paper, from {source}") for id in emptied]
+        if any(each.attempt and not each.grading for each in ledger.standings.values()):
             say(f"Graded {len(grade(course, name).graded)}.")
     with editing(course, name) as ledger:
         clerk = Clerk(ledger, entered)
+        before = before if paths else ledger.standings
         for source, each in saved:
             clerk.enter_file(source, each)
-        for source, rows in sheets:
+        for source, rows in sheets.items():
             from_sheets.enter_rows(clerk, source, rows)
+    scored = {id: each for id, each in before.items() if each.score is not None}
+    show_grouped("Marks that changed", changed_marks(scored, ledger))
+    show_grouped("Withdrawn", entered.withdrawn)
     show_grouped("Not entered", entered.left_out)
     show_standings(ledger)
     if entered.clashes:
         say(
-            f"Clashes: {len(entered.clashes)}. `missmark accept` keeps the first mark, and "
-            "`missmark mark` shows each to a marker again."
+            f"Clashes: {entered.clashes}. Each lasts until its markers agree, you mark it again, "
+            "or `missmark accept` keeps the first mark."
         )
     say(f"Entered {entered.new}; {entered.known} had been entered before.")
 
@@ -101,8 +110,8 @@ def print_(name: str, versions: int | None) -> None:
     from missmark.course.ledger.ledger import read
     from missmark.course.pages.print_pages import write_printed
 
-    for path in write_printed(read(course_here(), name), versions):
-        say(str(path))
+    for path, is_new in write_printed(read(course_here(), name), versions).items():
+        say(str(path) if is_new else f"{path} is filled in, so it was left as it was.")
     say(f"Print from a browser. Fill in one of the sheets, then `missmark enter {name} SHEET`.")
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def say(line: str, err: bool = False) -> None:
-    """What a student wrote must not steer the terminal."""
+    """Print a line without control characters, so that students' text can't steer the terminal."""
     click.echo("".join(each if each.isprintable() else " " for each in line), err=err)
 
 
@@ -23,7 +23,7 @@ def show_list(heading: str, items: Iterable[object], err: bool = False) -> None:
 
 
 def show_ids(heading: str, ids: list[str]) -> None:
-    """Several to a line, since the list may be the whole class."""
+    """List ids several to a line, since they may be the whole class."""
     if ids:
         say(f"{heading} ({len(ids)}):")
         for line in wrap(", ".join(ids), 78, break_long_words=False, break_on_hyphens=False):
@@ -31,7 +31,7 @@ def show_ids(heading: str, ids: list[str]) -> None:
 
 
 def show_grouped(heading: str, items: Iterable[tuple[str, str]]) -> None:
-    """Students and sentences. Those with the same sentence share a line."""
+    """List students and sentences. Those with the same sentence share a line."""
     from missmark.course.ledger.changes import section
 
     for line in section(heading, items):
@@ -59,8 +59,15 @@ def show_terms(ledger: "Ledger") -> None:
 def show_standings(ledger: "Ledger", err: bool = False) -> None:
     from missmark.course.base.standing import Status
 
-    held = ledger.having(Status.ATTENTION, Status.FAILED)
-    show_list("No score yet", (f"{each.student}: {' '.join(each.causes)}" for each in held), err)
+    held: dict[str, list[str]] = {}
+    for found in ledger.having(Status.ATTENTION, Status.FAILED):
+        held.setdefault(" ".join(found.causes), []).append(str(found.student))
+    for line in ["No score yet:"] * bool(held) + [f"  {', '.join(held[c])}: {c}" for c in held]:
+        say(line, err)
+    show_counts(ledger, err)
+
+
+def show_counts(ledger: "Ledger", err: bool = False) -> None:
     counts = ", ".join(f"{count} {status}" for status, count in ledger.counts().items())
     say(f"{ledger.name}: {counts or 'no students'}.", err)
     _show_ungraded(ledger, err)

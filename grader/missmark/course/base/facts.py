@@ -70,7 +70,9 @@ class Manual(Fact):
     ticks: dict[str, bool] = {}  # by part, or by the number of the rubric's line
     marker: str = ""  # empty if it came through Formgrader
     time: float = 0  # when the marker decided
-    clash: str = ""  # another marker's different mark
+    seen: str = ""  # the state of the mark that their page showed
+    replaced: "Manual | None" = None  # what stands again if they withdraw this
+    rivals: dict[str, "Manual"] = {}  # other markers' different marks, by marker
 
     def saw(self, grading: Grading, cell: Cell) -> None:
         self.read, self.automatic = grading.read.get(cell, ""), grading.shares.get(cell)
@@ -107,6 +109,13 @@ class Attempt(Fact):
     accepted: list[str] = []  # doubts that a person has looked into
 
 
+class Transcript(Fact):
+    """What one sheet says that a student wrote on paper."""
+
+    signed: str  # the id that picks the numbers which they had
+    answers: dict[str, str] = {}  # by "problem part"
+
+
 class View(Fact):
     """What a folder in submitted/ holds."""
 
@@ -123,8 +132,10 @@ class Entry(Fact):
     extension: datetime | float | None = None  # a moment, or days after the due date
     grading: Grading | None = None
     returned: datetime | None = None  # when they were first given worked solutions
+    told: str = ""  # a digest of the marks and comments in their latest feedback
     remark: str = ""  # on something that they sent which is no attempt
-    entered: list[str] = []  # a digest of each marker's decision that has been taken in
+    decided: dict[str, Manual] = {}  # each marker's latest word on a cell, by "marker/cell"
+    transcripts: dict[str, Transcript] = {}  # by sheet, the latest to change last
     # What was last put in the folders and in nbgrader's tables, to tell a person's changes by.
     shown: View | None = None
     wanted: View | None = None
@@ -156,7 +167,7 @@ class Entry(Fact):
         attempt.accepted = sorted({*attempt.accepted, *(each.text for each in lasting)})
         for cell in {each.where for each in doubts} & attempt.manual.keys():
             attempt.manual[cell].saw(self.grading, cell)
-            attempt.manual[cell].clash = ""
+            attempt.manual[cell].rivals = {}
 
 
 class Question(Fact):
@@ -166,6 +177,11 @@ class Question(Fact):
     title: str
     marks: dict[Cell, float]
     parts: dict[str, tuple[Cell, float]] = {}  # each part's cell, and its own marks
+
+    def name_of(self, cell: Cell) -> str:
+        """What people call one of its cells: the problem, and the part if that is written."""
+        parts = (name for name, (home, _) in self.parts.items() if home == cell)
+        return f"{self.id} {next(parts)}" if "/written-" in cell and self.parts else self.id
 
 
 class Drawing(Fact):

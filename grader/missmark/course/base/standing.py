@@ -38,6 +38,10 @@ class Rules:
     plugin: Callable[[str, float, float], float | None]  # nbgrader's, where there is no policy
     drops: Drops
     authors: dict[tuple[Cell, str], list[str]]  # of each long written answer, by its wording
+    names: dict[Cell, str]  # of the cells of our own problems
+
+    def name_of(self, cell: Cell) -> str:
+        return self.names.get(cell) or cell.partition("/")[2]
 
 
 @dataclass
@@ -101,7 +105,7 @@ def standing(student: Student, entry: Entry, rules: Rules) -> Standing:
     found.grading, found.marks = grading, _marks(attempt, grading, rules)
     doubts = [*_doubts(attempt, grading, rules), *_conduct(student.id, entry, attempt, rules)]
     found.doubts = [each for each in doubts if each.text not in attempt.accepted]
-    found.causes = [*(each.text for each in found.doubts), *_out_of_range(attempt, rules.points)]
+    found.causes = [*(each.text for each in found.doubts), *_out_of_range(attempt, rules)]
     if not found.doubts:
         found.marks |= _in_proportion(found.marks, grading.absent, rules.points)
     complete = found.total(rules.points) is not None
@@ -148,7 +152,9 @@ def _marks(attempt: Attempt, grading: Grading, rules: Rules) -> dict[Cell, float
     marks = {}
     for cell, worth in rules.points.items():
         manual = attempt.manual.get(cell, _NOTHING)
-        share = grading.shares.get(cell) if manual.share is None else manual.share
+        is_unread = attempt.printed and cell not in grading.parts  # no program saw that answer
+        automatic = None if is_unread else grading.shares.get(cell)
+        share = automatic if manual.share is None else manual.share
         share = 1 if rules.drops.is_given(cell) else share
         if share is not None:
             marks[cell] = share * worth + (manual.extra or 0) * (worth or 1)
@@ -179,19 +185,22 @@ def _doubts(attempt: Attempt, grading: Grading, rules: Rules) -> Iterator[Doubt]
         if "/" not in cell or (cell in open_cells and not decided):
             yield doubt
     for cell in sorted(open_cells & attempt.manual.keys()):
-        manual, automatic, worth = (
-            attempt.manual[cell],
-            grading.shares.get(cell),
-            rules.points[cell],
-        )
-        if manual.clash:
-            yield Doubt(manual.clash, cell)
+        manual, automatic = attempt.manual[cell], grading.shares.get(cell)
+        name, worth = rules.name_of(cell), rules.points[cell]
+        mark = figure((manual.share or 0) * worth)
+        for marker, rival in manual.rivals.items():
+            said = f" and wrote {rival.comment[:200]!r}" * bool(rival.comment)
+            yield Doubt(
+                f"{name} has {mark} from {manual.marker or 'Formgrader'}, but {marker} gave "
+                f"{figure((rival.share or 0) * worth)}{said}.",
+                cell,
+            )
         is_stale = not (grading.failed or manual.is_about(grading, cell))
         if is_stale and manual.share not in (None, automatic):
             scores = "" if automatic is None else f", which now scores {figure(automatic * worth)}"
             yield Doubt(
-                f"The manual mark of {figure((manual.share or 0) * worth)} for {_name(cell)} was "
-                f"given before a change to the work or its test{scores}.",
+                f"The manual mark of {mark} for {name} was given before a change to the work or "
+                f"its test{scores}.",
                 cell,
             )
 
@@ -205,21 +214,18 @@ def _conduct(student: str, entry: Entry, attempt: Attempt, rules: Rules) -> Iter
         if others := [id for id in rules.authors.get((cell, wording), [])[:7] if id != student]:
             named = ", ".join(others[:5]) + " and others" * (len(others) > 5)
             yield Doubt(
-                f"The answer in {_name(cell)} is word for word the same as that of {named}."
+                f"The answer to {rules.name_of(cell)} is word for word the same as that of {named}."
             )
 
 
-def _name(cell: Cell) -> str:
-    return cell.partition("/")[2]
-
-
-def _out_of_range(attempt: Attempt, points: dict[Cell, float]) -> Iterator[str]:
+def _out_of_range(attempt: Attempt, rules: Rules) -> Iterator[str]:
+    points = rules.points
     for cell, manual in attempt.manual.items():
         most = 1 + 1e-9 if points.get(cell) else 0
         if cell in points and manual.share is not None and not 0 <= manual.share <= most:
             yield (
                 f"The manual mark of {figure(manual.share * (points[cell] or 1))} for "
-                f"{_name(cell)} is outside 0 to its maximum of {figure(points[cell])}. "
+                f"{rules.name_of(cell)} is outside 0 to its maximum of {figure(points[cell])}. "
                 "Correct it, or give the excess as extra credit."
             )
 

@@ -98,7 +98,7 @@ class Boxes:
                     manual, unit = attempt.manual.setdefault(cell, Manual()), beside_box(cell) or 1
                     setattr(manual, field, None if row[column] is None else row[column] / unit)
                     if field == "share":
-                        manual.ticks, manual.marker, manual.clash = {}, "", ""
+                        manual.ticks, manual.marker, manual.rivals = {}, "", {}
                     if grading and field == "share":
                         manual.saw(grading, cell)
                     elif field == "share":  # stock nbgrader graded it

@@ -28,7 +28,7 @@ def _mark(found: Standing, cell: str) -> float | None:
 def _total(found: Standing) -> str:
     if found.score is not None:
         return figure(found.score)
-    return f"{figure(sum(found.marks.values()))} so far" if found.marks else "unknown"
+    return f"{figure(sum(found.marks.values()))} so far" if found.grading else str(found.status)
 
 
 def section(heading: str, items: Iterable[tuple[str, str]]) -> Iterator[str]:

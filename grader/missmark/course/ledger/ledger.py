@@ -231,11 +231,9 @@ class Ledger:
 
     def move(self, attempt: Attempt, owner: str, student: str) -> None:
         """Give an attempt to the student whose it really is, with its manual marks."""
-        self.entries[owner].attempts.remove(attempt)
+        self.take_away(attempt, owner)
         self.entry(student).attempts.append(attempt)
         attempt.matched, attempt.accepted = True, []
-        if (grading := self.entries[owner].grading) and grading.attempt == attempt.id:
-            self._withdraw(owner)
 
     def _in_boxes(self, student: str) -> Attempt | None:
         """The attempt whose marks Formgrader shows."""
@@ -264,10 +262,13 @@ class Ledger:
         self.reread()
         return changed
 
-    def _withdraw(self, student: str) -> None:
-        """Remove the marks and pages of work that has turned out not to be the student's."""
+    def take_away(self, attempt: Attempt, student: str) -> None:
+        """Remove an attempt that has turned out not to be the student's, and its pages."""
         entry = self.entries[student]
-        entry.grading, entry.returned, entry.flagged = None, None, []
+        entry.attempts.remove(attempt)
+        if not (entry.grading and entry.grading.attempt == attempt.id):
+            return
+        entry.grading, entry.returned, entry.flagged, entry.decided = None, None, [], {}
         self.boxes.remove(student)
         for step in "autograded", "feedback":
             files.replace_folder(
@@ -283,10 +284,12 @@ class Ledger:
                 self.drops.apply(entry.grading, attempt.manual)
                 for wording in entry.grading.wording.items():
                     authors.setdefault(wording, []).append(id)
-        rules = Rules(self.points, self.terms, self.basis, self._late_plugin, self.drops, authors)
-        self.rules = rules
+        names = {cell: each.name_of(cell) for each in self.facts.questions for cell in each.marks}
+        self.rules = Rules(
+            self.points, self.terms, self.basis, self._late_plugin, self.drops, authors, names
+        )
         self.standings = {
-            id: standing(student, self.entries.get(id) or Entry(), rules)
+            id: standing(student, self.entries.get(id) or Entry(), self.rules)
             for id, student in self.roster.students.items()
             if not self.course.excludes(id)
             and (not student.dropped or self.entries.get(id, Entry()).attempts)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from missmark.course.base.course import Course
 from missmark.course.base.database import assignment_names, transaction
 from missmark.course.base.facts import now
+from missmark.course.base.files import digest
 from missmark.course.base.standing import Standing, Status
 from missmark.course.base.students import Student
 from missmark.course.base.times import spoken
@@ -70,6 +71,18 @@ def zero_the_missing(ledger: Ledger) -> None:
             found.score = 0
 
 
+def feedback_state(ledger: Ledger, found: Standing) -> str:
+    """A digest of the marks and comments that the student's feedback would show."""
+    manual = found.attempt.manual if found.attempt else {}
+    said = {cell: [each.comment, each.ticks] for cell, each in manual.items()}
+    return digest([found.score, ledger.points, found.marks, said])[:16]
+
+
+def _needs_a_marker(found: Standing) -> bool:
+    cells = {each.where for each in found.doubts if "/" in each.where}
+    return bool(cells - found.marks.keys() if found.attempt and found.attempt.printed else cells)
+
+
 def waits_for(ledger: Ledger) -> Iterator[str]:
     """Each thing that stands between the assignment and its being finished."""
     name, working = ledger.name, still_working(ledger)
@@ -79,16 +92,22 @@ def waits_for(ledger: Ledger) -> Iterator[str]:
     if not has_work(ledger):
         yield f"nothing is collected: missmark collect {name} ZIP"
     held = ledger.having(Status.ATTENTION, Status.FAILED)
-    for_markers = [each for each in held if any("/" in doubt.where for doubt in each.doubts)]
+    for_markers = [each for each in held if _needs_a_marker(each)]
     unreturned = [
         each
         for each in ledger.having(Status.GRADED)
-        if each.student.id not in working and not ledger.entry(each.student.id).returned
+        if each.student.id not in working
+        if ledger.entry(each.student.id).told != feedback_state(ledger, each)
     ]
+    awaiting = ledger.having(Status.AWAITING)
+    on_paper = [each for each in awaiting if each.attempt and each.attempt.printed]
     steps = {
         f"to grade: missmark grade {name}": ledger.having(Status.UNGRADED),
-        f"to mark: missmark mark {name}": ledger.having(Status.AWAITING) + for_markers,
-        f"to look into: missmark status {name}": [e for e in held if e not in for_markers],
+        f"to mark: missmark mark {name}": [e for e in awaiting if e not in on_paper] + for_markers,
+        f"to mark on paper: missmark enter {name} SHEET": on_paper,
+        f"to look into: missmark status {name}, then mend or accept": [
+            e for e in held if e not in for_markers
+        ],
         f"to return: missmark feedback {name}": unreturned,
     }
     yield from (f"{len(students)} {step}" for step, students in steps.items() if students)

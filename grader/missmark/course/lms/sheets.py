@@ -115,8 +115,10 @@ def _workbook(path: Path) -> list[list[list[str]]]:
 
 
 def _shown(cell: Any) -> str:
-    """As the spreadsheet shows it: 123 in the format 00000 is 00123."""
+    """A cell's text as it was typed: 123 in the format 00000 is 00123, and 0.7 in 0% is 70%."""
     value = cell.value
+    if type(value) in (int, float) and cell.number_format.endswith("%"):
+        return f"{value * 100:.12g}%"
     if type(value) in (int, float) and value == int(value):
         width = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
         return str(int(value)).zfill(width)

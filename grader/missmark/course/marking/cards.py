@@ -13,6 +13,8 @@ from missmark.course.base.facts import WORK, Cell, Manual, Question
 from missmark.course.base.files import digest
 from missmark.course.base.standing import Standing
 from missmark.course.ledger.ledger import Ledger
+from missmark.course.notebooks.banner import is_banner
+from missmark.course.notebooks.cleaning import typed_text
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.papers.drawn import Drawn
 from missmark.course.views.cell_views import as_they_are
@@ -21,6 +23,8 @@ from missmark.course.views.rendering import fragment
 from missmark.problems.results import INCORRECT
 
 _CONTEXT = 6  # cells shown with an answer in a plain notebook, at most
+_NUMBER = r"(?i)\d|\b(zero|nil|one|two|three|four|five|six|seven|eight|nine|ten|half)|teen|ty\b"
+_OTHERS = "## The student's other cells"  # a heading in an autograded paper
 
 
 class Target(Struct):
@@ -80,8 +84,17 @@ def is_pending(found: Standing, cell: Cell) -> bool:
     return cell not in found.marks or any(each.where == cell for each in found.doubts)
 
 
+def _can_be_shown(found: Standing, cell: Cell) -> bool:
+    """Whether the answer is in the record, and not only on the student's paper."""
+    assert found.attempt
+    assert found.grading
+    verdicts = found.grading.parts.get(cell, {}).values()
+    is_doubted = any(each.where == cell for each in found.doubts) and cell not in found.marks
+    return not found.attempt.printed or is_doubted or any(each is not None for each in verdicts)
+
+
 def cards(ledger: Ledger, students: Container[str], cells: Container[Cell]) -> list[Card]:
-    """For each answer that waits for a person, or else for those students and cells.
+    """A card for each answer that waits for a person, or else for those students and cells.
 
     They come question by question, with the same numbers together.
     """
@@ -96,10 +109,13 @@ def cards(ledger: Ledger, students: Container[str], cells: Container[Cell]) -> l
             if not ledger.drops.is_given(cell)
             if not students or standing.student.id in students
             if not cells or cell in cells
+            if students or _can_be_shown(standing, cell)
             if chosen or (is_pending(standing, cell) and cell not in standing.grading.absent)
         ]
         for card in dealer.deal(standing, wanted, chosen) if wanted else ():
             shown = card.alike or (card.question, card.answer)
+            if not _can_be_shown(standing, card.cell):
+                shown = standing.student.id
             same = repr((card.cell, shown, card.mark, card.comment, card.lines))
             if (first := found.setdefault(same, card)) is not card:
                 first.targets += card.targets
@@ -143,9 +159,15 @@ class _Dealer:
             Line(str(number), fragment("line", line), worth / len(part.rubric))
             for number, line in enumerate(part.rubric)
         ]
-        asked = self._statement(outcome.problem) + fragment("model", part)
-        answer = fragment("writing", part, *written_answer(shown, cell))
-        return Card(cell, f"{question.id} {question.title} ({name})", worth, asked, answer, lines)
+        model, (text, pictures) = fragment("model", part), written_answer(shown, cell)
+        answer = fragment("writing", part, text, pictures)
+        if not text and _OTHERS in (texts := [typed_text(each) for each in shown]):
+            answer += fragment("elsewhere", list(as_they_are(shown[texts.index(_OTHERS) + 1 :])))
+        title = f"{question.id} {question.title} ({name})"
+        card = Card(cell, title, worth, self._statement(outcome.problem) + model, answer, lines)
+        if text and not re.search(_NUMBER, text):  # it can't be right for some numbers alone
+            card.alike = answer, model
+        return card
 
     def _checked(
         self,
@@ -156,7 +178,7 @@ class _Dealer:
         shown: Any,
         whole: bool,
     ) -> Card:
-        """Only the doubtful parts, unless another is wrong and might follow from them."""
+        """A card of the doubtful parts, or of all if another is wrong and might follow from one."""
         assert found.grading
         problem, verdicts = outcome.problem, found.grading.parts.get(cell, {})
         counted, worth = self.ledger.drops.counted(cell), self.ledger.points[cell]
@@ -201,8 +223,13 @@ class _Dealer:
             for cell in self.ledger.notebook("source", file).get("cells", ())
         }
 
+    @cached_property
+    def _released(self) -> set[str]:
+        notebooks = (self.ledger.notebook("release", each) for each in self.ledger.cells.notebooks)
+        return {"", *(typed_text(c).strip() for each in notebooks for c in each.get("cells", ()))}
+
     def _plain(self, cell: Cell, question: Question, shown: list[Any]) -> Card:
-        """An answer comes with the cells back to its question, and a task with those after it."""
+        """A card of an answer and the cells back to its question, or a task and those after it."""
         places = (at for at, each in enumerate(shown) if grade_id(each) == cell.partition("/")[2])
         around: list[Any] = []
         if (at := next(places, None)) is not None:
@@ -215,6 +242,14 @@ class _Dealer:
         model = [self._sources[cell]] if cell in self._sources else []
         asked = fragment("source", list(as_they_are(model)))
         answer = fragment("cells", list(as_they_are(around)))
+        if at is None or typed_text(shown[at]).strip() in self._released:
+            added = (
+                each
+                for place, each in enumerate(shown)
+                if not (grade_id(each) or is_banner(place, each) or each in around)
+                if typed_text(each).strip() not in self._released
+            )
+            answer += fragment("elsewhere", list(as_they_are(added)))
         return Card(cell, question.id, self.ledger.points[cell], asked, answer)
 
 
@@ -224,6 +259,5 @@ def _is_question(cell: Any) -> bool:
 
 
 def _may_be_right(outcome: Outcome, name: str) -> bool:
-    numbers = r"\d|\b(zero|nil|one|two|three|four|five|six|seven|eight|nine|ten|half)|teen|ty\b"
-    has_number = re.search(numbers, outcome.parts[name].given, re.IGNORECASE)
+    has_number = re.search(_NUMBER, outcome.parts[name].given)
     return bool(has_number) or not outcome.problem.parts[name].numeric

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from missmark.course.base.facts import Cell, Manual
-from missmark.course.base.files import digest
 from missmark.course.base.points import figure
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.marking.cards import Target, mark_state, token, work_state
@@ -19,7 +19,7 @@ MAX_BYTES = 50 * 2**20
 
 
 class Decision(Struct):
-    """What a marker did with one card. With no ticks and no points, it is only a comment."""
+    """What a marker did with one card. With no ticks and no points, they give it no mark."""
 
     targets: list[Target]
     worth: float  # of the card, when they saw it
@@ -44,7 +44,8 @@ class Saved(Struct):
 class Entered:
     new: int = 0
     known: int = 0
-    clashes: list[tuple[str, str]] = field(default_factory=list)  # a student, and a sentence
+    clashes: int = 0
+    withdrawn: list[tuple[str, str]] = field(default_factory=list)  # a student, and a sentence
     left_out: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -87,8 +88,8 @@ class Clerk:
 
     def _decide(self, student: str, target: Target, decision: Decision, marker: str) -> None:
         found, cell = self.ledger.standings.get(student), target.cell
-        name, receipt = cell.partition("/")[2], digest([marker, cell, decision.time])[:16]
-        if found and receipt in self.ledger.entry(student).entered:
+        last = found and self.last_word(student, cell, marker)
+        if last and last.time >= decision.time:
             self.entered.known += 1
             return
         if cell not in self.ledger.points:
@@ -102,15 +103,16 @@ class Clerk:
         else:
             share, ticks = self._share(cell, decision, found.grading.parts.get(cell))
             new = Manual(share, comment=decision.comment.strip(), ticks=ticks)
-            new.marker, new.time = marker, decision.time
-            self.give(student, cell, new, receipt, target.mark)
+            new.marker, new.time, new.seen = marker, decision.time, target.mark
+            self.give(student, cell, new)
             return
+        name = self.ledger.rules.name_of(cell)
         self.entered.left_out.append((student or "?", f"{name}, marked by {marker}, {why}."))
 
     def _share(
         self, cell: Cell, decision: Decision, parts: dict[str, bool | None] | None
     ) -> tuple[float | None, dict[str, bool]]:
-        """Parts that the card did not show keep their automatic verdicts."""
+        """The cell's share and ticks. Parts that the card did not show keep their verdicts."""
         ticks, drops = decision.ticks or {}, self.ledger.drops
         typed = None if decision.points is None else min(decision.points / (decision.worth or 1), 1)
         if parts is None or cell not in drops.weights:
@@ -125,40 +127,54 @@ class Clerk:
         known = {name: right for name, right in (parts | ticks).items() if right is not None}
         return (drops.share(cell, known), known) if ticks else (None, {})
 
-    def give(self, student: str, cell: Cell, new: Manual, receipt: str, seen: str) -> None:
-        """`seen` is the state of the cell's mark that the marker knew of."""
-        found, entry = self.ledger.standings[student], self.ledger.entry(student)
+    def last_word(self, student: str, cell: Cell, marker: str) -> Manual | None:
+        return self.ledger.entry(student).decided.get(f"{marker}/{cell}")
+
+    def give(self, student: str, cell: Cell, new: Manual) -> None:
+        """Put a marker's decision in place of their last. One with no share withdraws theirs."""
+        found, last = self.ledger.standings[student], self.last_word(student, cell, new.marker)
         assert found.attempt
         assert found.grading
+        self.ledger.entry(student).decided[f"{new.marker}/{cell}"] = replace(new)
+        new.saw(found.grading, cell)
         old = found.attempt.manual.get(cell) or Manual()
-        is_own = old.marker == new.marker
-        agrees = None in (new.share, old.share) or abs((new.share or 0) - (old.share or 0)) < 1e-6
-        is_repeat = receipt in entry.entered and (agrees or not is_own)
-        if is_repeat or (is_own and old.time > new.time):
-            self.entered.known += 1
-            return
-        entry.entered.append(receipt)
-        if not (is_own or mark_state(old) == seen):
-            if not agrees:
-                self._clash(student, cell, old, new)
-                return
-            new.comment = "\n\n".join(dict.fromkeys(filter(None, [old.comment, new.comment])))
-            new.clash = old.clash
-        self.entered.new += 1
-        if new.share is None:
-            old.comment, new = new.comment, old
+        stands = found.attempt.manual[cell] = _settled(old, new)
+        if new.marker in stands.rivals:
+            self.entered.clashes += 1
+        elif new.share is None and stands.share != old.share:
+            name = self.ledger.rules.name_of(cell)
+            self.entered.withdrawn.append((student, f"the mark for {name} from {new.marker}"))
         else:
-            new.extra = old.extra
-            new.saw(found.grading, cell)
-        found.attempt.manual[cell] = new
+            self.entered.new += 1
+        if mark_state(old) == new.seen:
+            stands.comment = new.comment
+        elif new.marker not in stands.rivals:  # what others have written meanwhile is kept
+            own = last.comment.split("\n\n") if last else []
+            others = [each for each in stands.comment.split("\n\n") if each not in own]
+            paragraphs = dict.fromkeys([*others, *new.comment.split("\n\n")])
+            stands.comment = "\n\n".join(filter(None, paragraphs))
 
-    def _clash(self, student: str, cell: Cell, old: Manual, new: Manual) -> None:
-        first, second = (
-            figure((each.share or 0) * self.ledger.points[cell]) for each in (old, new)
-        )
-        said = f" and wrote {new.comment[:200]!r}" * bool(new.comment)
-        old.clash = (
-            f"{cell.partition('/')[2]} has {first} from {old.marker or 'Formgrader'}, but "
-            f"{new.marker} gave {second}{said}."
-        )
-        self.entered.clashes.append((student, old.clash))
+
+def _settled(old: Manual, new: Manual) -> Manual:
+    """The mark that stands after a decision, with any that clash with it as its rivals."""
+    rivals = {marker: each for marker, each in old.rivals.items() if marker != new.marker}
+    is_revision = (old.marker, old.seen) == (new.marker, new.seen)
+    was_shown, stands, comment = mark_state(old) == new.seen, old, old.comment
+    if new.share is None:
+        if is_revision:
+            stands = old.replaced or Manual()
+            rivals = stands.rivals | rivals
+        if stands.share is None and rivals:
+            stands = rivals.pop(min(rivals))
+            comment = f"{comment}\n\n{stands.comment}".strip()
+    elif was_shown or old.marker == new.marker or old.share is None or _agree(old, new):
+        before = old.replaced if is_revision else None if old.share is None else old
+        stands, rivals = replace(new, replaced=before), {} if was_shown else rivals
+    else:
+        rivals[new.marker] = new
+    rivals = {marker: each for marker, each in rivals.items() if not _agree(each, stands)}
+    return replace(stands, rivals=rivals, extra=old.extra, comment=comment)
+
+
+def _agree(one: Manual, other: Manual) -> bool:
+    return abs((one.share or 0) - (other.share or 0)) < 1e-6

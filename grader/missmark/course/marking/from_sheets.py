@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from missmark.course.base.facts import Cell, Manual, now
-from missmark.course.base.files import digest
+from missmark.course.base.facts import Cell, Manual, Transcript
 from missmark.course.base.points import figure
 from missmark.course.base.students import plain
 from missmark.course.ledger.folders import new_attempt
@@ -28,13 +27,18 @@ _ON_PAPER = "(Written on paper.)"
 @dataclass(frozen=True)
 class Row:
     student: str
-    signed: str  # the id that picks the numbers which they had
-    answers: dict[tuple[str, str], str]  # by problem and part
-    shares: dict[Cell, float]
+    transcript: Transcript | None  # None if the row is empty
+    shares: dict[Cell, float | None]  # for each column of marks
+
+
+def sheet_name(root: Path, path: Path) -> str:
+    """What a sheet is known by. Two markers' copies may share a file name, so it is the path."""
+    path, root = path.resolve(), root.resolve()
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
 def read_sheet(ledger: Ledger, path: Path, encoding: str | None) -> list[Row]:
-    """The rows with anything filled in. Any that can't be understood refuses the whole sheet."""
+    """Each student's row. One that can't be understood refuses the whole sheet."""
     table = read_table(path, columns.likeness, "students' ids", encoding)
     answers, marks, version = _columns(ledger, table)
     students = rows.students_by_row(table, ledger.roster, ledger.facts.accounts)
@@ -43,28 +47,30 @@ def read_sheet(ledger: Ledger, path: Path, encoding: str | None) -> list[Row]:
     for number, cells in table.rows:
         typed = {key: cells[at] for at, key in answers.items() if cells[at]}
         shares = {
-            cell: _share(table, number, at, cells[at], most)
+            cell: _share(table, number, at, cells[at], most) if cells[at] else None
             for at, (cell, most) in marks.items()
-            if cells[at]
         }
-        if not (typed or shares):
+        if not any(cells[at] for at in (*answers, *marks)):
+            found += [Row(students[number], None, shares)] if number in students else []
             continue
         if number not in students:
             raise table.error(number, "it matches no one student, or repeats another row's.")
         letter = cells[version[0]].upper().removeprefix("VERSION").strip() if version else ""
         if version and letter not in versions:
             raise table.error(number, "give the letter of the version that they sat.")
-        found.append(Row(students[number], versions.get(letter, students[number]), typed, shares))
-    if not found:
+        signed = versions.get(letter, students[number])
+        found.append(Row(students[number], Transcript(signed, typed), shares))
+    name = sheet_name(ledger.course.root, path)
+    if not any(row.transcript or name in ledger.entry(row.student).transcripts for row in found):
         raise MissmarkError(f"{path.name} has no answers or marks filled in.")
     return found
 
 
 def _columns(
     ledger: Ledger, table: Table
-) -> tuple[dict[int, tuple[str, str]], dict[int, tuple[Cell, float]], list[int]]:
+) -> tuple[dict[int, str], dict[int, tuple[Cell, float]], list[int]]:
     """Which columns hold answers, which hold marks and out of what, and which the version."""
-    for_answers = {plain(text): key for key, text in answer_headings(ledger).items()}
+    for_answers = {plain(text): text for text in answer_headings(ledger)}
     for_marks = {plain(_OUT_OF.sub("", t)): cell for cell, t in mark_headings(ledger).items()}
     answers, marks, version = {}, {}, []
     for at, heading in enumerate(table.header):
@@ -93,31 +99,45 @@ def _share(table: Table, number: int, at: int, text: str, most: float) -> float:
     return min(mark / (most or 1), 1)
 
 
-def file_rows(ledger: Ledger, source: str, sheet: list[Row]) -> bool:
-    """Make an attempt of each row that needs one, and say whether any did."""
-    release, filed = ledger.notebook("release", min(ledger.cells.notebooks)), False
-    if not release:
+def file_rows(ledger: Ledger, source: str, sheet: list[Row]) -> list[str]:
+    """Bring each student's one attempt on paper into line with what all the sheets say of it.
+
+    Gives the students whose attempt is gone, since their row has been emptied.
+    """
+    file, emptied = min(ledger.cells.notebooks), []
+    if not (release := ledger.notebook("release", file)):
         raise MissmarkError(f"{ledger.name} has no notebook in release/. Release it again.")
     for row in sheet:
-        counted = ledger.counted(row.student)
-        if counted and not row.answers:
+        entry = ledger.entry(row.student)
+        if entry.transcripts.get(source) == row.transcript:
             continue
-        contents = {f"{min(ledger.cells.notebooks)}.ipynb": _filled(ledger, release, row)}
-        attempt = new_attempt(ledger.course, ledger.recogniser, contents, source)
-        if not (counted and counted.files == attempt.files):
-            attempt.printed, attempt.vouched, attempt.usable = row.signed, True, True
-            entry, filed = ledger.entry(row.student), True
-            entry.attempts.append(attempt)
-            entry.chosen = None
-    return filed
+        entry.transcripts.pop(source, None)
+        entry.transcripts |= {source: row.transcript} if row.transcript else {}
+        transcripts = list(entry.transcripts.values())
+        answers = {part: text for each in transcripts for part, text in each.answers.items()}
+        old = next((each for each in entry.attempts if each.printed and not each.mended), None)
+        if transcripts and (answers or old or not ledger.counted(row.student)):
+            whole = Transcript(transcripts[-1].signed, answers)
+            contents = {f"{file}.ipynb": _filled(ledger, release, whole)}
+            new = new_attempt(ledger.course, ledger.recogniser, contents, Path(source).name)
+            if old:
+                old.files, old.work, old.printed = new.files, new.work, whole.signed
+            else:
+                new.printed, new.vouched, new.usable = whole.signed, True, True
+                entry.attempts.append(new)
+                entry.chosen = None
+        elif old:
+            ledger.take_away(old, row.student)
+            emptied.append(row.student)
+    return emptied
 
 
-def _filled(ledger: Ledger, release: dict[str, list[dict[str, object]]], row: Row) -> bytes:
+def _filled(ledger: Ledger, release: dict[str, list[dict[str, object]]], work: Transcript) -> bytes:
     """The released notebook, as it would be had the student typed these answers."""
-    sources = {"student-id": f"paper.sign({json.dumps(row.signed, ensure_ascii=False)})"}
+    sources = {"student-id": f"paper.sign({json.dumps(work.signed, ensure_ascii=False)})"}
     for question in ledger.facts.questions:
-        own = {part: text for (id, part), text in row.answers.items() if id == question.id}
-        if lines := "".join(f"    {part}={text!r},\n" for part, text in own.items()):
+        own = {part: work.answers.get(f"{question.id} {part}") for part in question.parts}
+        if lines := "".join(f"    {part}={text!r},\n" for part, text in own.items() if text):
             sources[cell_id("answer", question.id)] = f'answer(\n    "{question.id}",\n{lines})'
         written = (cell.partition("/")[2] for cell in question.marks if "/written-" in cell)
         sources |= dict.fromkeys(written, _ON_PAPER)
@@ -129,15 +149,18 @@ def _filled(ledger: Ledger, release: dict[str, list[dict[str, object]]], row: Ro
 
 
 def enter_rows(clerk: Clerk, source: str, sheet: list[Row]) -> None:
+    """Enter the marks that have changed in a sheet, and withdraw those that have been erased."""
     for row in sheet:
         found = clerk.ledger.standings.get(row.student)
-        if row.shares and not (found and found.grading):
-            clerk.entered.left_out.append((row.student, "Their work is not graded yet."))
+        if not (found and found.attempt and found.grading):
+            if any(share is not None for share in row.shares.values()):
+                clerk.entered.left_out.append((row.student, "Their work is not graded yet."))
             continue
         for cell, share in row.shares.items():
-            assert found
-            assert found.attempt
-            old = found.attempt.manual.get(cell) or Manual()
-            new = Manual(share, comment=old.comment, marker=source, time=now().timestamp())
-            receipt = digest([source, cell, share, found.attempt.id])[:16]
-            clerk.give(row.student, cell, new, receipt, mark_state(Manual(comment=old.comment)))
+            last = clerk.last_word(row.student, cell, source) or Manual()
+            manual = found.attempt.manual.get(cell)
+            is_current = manual and manual.is_about(found.grading, cell)
+            if share != last.share or (share is not None and not is_current):
+                clerk.give(row.student, cell, Manual(share, marker=source, seen=mark_state(None)))
+            elif share is not None:
+                clerk.entered.known += 1

@@ -13,7 +13,7 @@ from missmark.course.base.facts import now
 from missmark.course.base.files import TIMESTAMP, kept, write_whole
 from missmark.course.base.standing import Standing, Status
 from missmark.course.ledger.ledger import Ledger, editing, read
-from missmark.course.ledger.term import still_working
+from missmark.course.ledger.term import feedback_state, still_working
 from missmark.course.notebooks.parsing import one_line_ending
 from missmark.course.views.cell_views import cell_views
 from missmark.course.views.problem_views import Results, problem_view
@@ -52,7 +52,9 @@ def write_feedback(course: Course, name: str, students: str = "*", early: bool =
             pages[id] = writer.page(found)
     with editing(course, name, look_in_folders=False) as current:
         for id in (each for each in pages if writer.can_show(ledger.standings[each])):
-            current.entry(id).returned = current.entry(id).returned or now()
+            entry = current.entry(id)
+            entry.returned = entry.returned or now()
+            entry.told = feedback_state(ledger, ledger.standings[id])
     for id, page in pages.items():
         done.written[id] = write_whole(writer.path(id), page)
         writer.copy_for_the_exchange(ledger.standings[id])

@@ -25,8 +25,11 @@ class Copy:
     is_named: bool = False
 
 
-def write_printed(ledger: Ledger, versions: int | None) -> list[Path]:
-    """One copy for each student, or so many lettered versions. A filled-in sheet is left alone."""
+def write_printed(ledger: Ledger, versions: int | None) -> dict[Path, bool]:
+    """Write a copy for each student, or lettered versions, and say which files are new.
+
+    A sheet that is filled in is left alone.
+    """
     drawn, top = Drawn(ledger.course, ledger.name, ledger.plan), ledger.course.root / "print"
     students = [each.student for each in ledger.standings.values()]
     if not drawn.latest:  # its numbers are the same for all
@@ -39,16 +42,20 @@ def write_printed(ledger: Ledger, versions: int | None) -> list[Path]:
         raise MissmarkError("There are no students to print for. Load a roster, or use --versions.")
     with own.blaming(ledger.course.root):
         files = dict(_pages(ledger, drawn, copies))
-    marks, answers = mark_headings(ledger), list(answer_headings(ledger).values())
-    sheets = {"marks": list(marks.values())}
-    if answers:
-        sheets["answers"] = answers + [text for cell, text in marks.items() if "/written-" in cell]
+        coded = [each for each in ledger.facts.questions if drawn.problem("", each.id).sheet.inputs]
+    marks, by_hand = mark_headings(ledger), {cell for each in coded for cell in each.marks}
+    typed = {text: cell for text, cell in answer_headings(ledger).items() if cell not in by_hand}
+    sheets = {"marks.csv": list(marks.values())}
+    if typed:
+        sheets["answers.csv"] = [*typed, *(marks[c] for c in marks if c not in typed.values())]
     for name, headings in sheets.items():
         header = ["Student ID", "Name", *["Version"] * bool(versions), *headings]
         rows = [[each.id, each.name, *[""] * (len(header) - 2)] for each in students]
-        if not _is_filled_in(top / ledger.name / f"{name}.csv"):
-            files[f"{name}.csv"] = to_csv([header, *rows])
-    return [write_whole(top / ledger.name / name, content) for name, content in files.items()]
+        if not _is_filled_in(top / ledger.name / name):
+            files[name] = to_csv([header, *rows])
+    for name, content in files.items():
+        write_whole(top / ledger.name / name, content)
+    return {top / ledger.name / name: name in files for name in (*files, *sheets)}
 
 
 def _is_filled_in(path: Path) -> bool:

@@ -5,10 +5,10 @@ from missmark.course.base.points import figure
 from missmark.course.ledger.ledger import Ledger
 
 
-def answer_headings(ledger: Ledger) -> dict[tuple[str, str], str]:
-    """For each part that a program marks, by problem and part."""
+def answer_headings(ledger: Ledger) -> dict[str, Cell]:
+    """The heading of each part that a program marks, and its cell."""
     return {
-        (question.id, name): f"{question.id} {name}"
+        f"{question.id} {name}": cell
         for question in ledger.facts.questions
         for name, (cell, _) in question.parts.items()
         if "/written-" not in cell
@@ -16,11 +16,9 @@ def answer_headings(ledger: Ledger) -> dict[tuple[str, str], str]:
 
 
 def mark_headings(ledger: Ledger) -> dict[Cell, str]:
-    """For each cell that counts: a problem's checked parts together, and each written part."""
-    headings = {}
-    for question in ledger.questions:
-        written = {cell: name for name, (cell, _) in question.parts.items() if "/written-" in cell}
-        for cell in question.marks:
-            title = f"{question.id} {written.get(cell, '')}".strip()
-            headings[cell] = f"{title} (out of {figure(ledger.points[cell])})"
-    return headings
+    """The heading of each cell that counts: a problem's checked parts, or one written part."""
+    return {
+        cell: f"{question.name_of(cell)} (out of {figure(ledger.points[cell])})"
+        for question in ledger.questions
+        for cell in question.marks
+    }

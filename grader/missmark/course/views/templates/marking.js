@@ -55,11 +55,13 @@ function showDecision() {
   const card = cards[at], decision = decided(card), ticks = ticksOf(card);
   $("lines").querySelectorAll("input").forEach((box, n) => (box.checked = ticks[card.lines[n].name]));
   const total = card.lines.reduce((sum, line) => sum + line.points * ticks[line.name], 0);
-  if (document.activeElement !== $("points"))
+  if (document.activeElement !== $("points")) {
     $("points").value = decision?.points ?? (decision?.ticks ? figure(total) : "");
+    $("points").setCustomValidity("");
+  }
   if (document.activeElement !== $("comment")) $("comment").value = (decision ?? card).comment;
   const stands = card.mark === null ? "Not marked yet." : `It stands at ${figure(card.mark)}.`;
-  $("state").textContent = isMarked(card) ? "✓" : stands;
+  $("state").textContent = $("points").validationMessage || (isMarked(card) ? "✓" : stands);
   const same = cards.filter((each) => each.cell === card.cell), done = cards.filter(isMarked).length;
   const group = card.targets.length > 1 ? `, given by ${card.targets.length} students` : "";
   $("progress").textContent =
@@ -75,7 +77,7 @@ function show(place) {
   $("question").innerHTML = questions[card.question];
   $("answer").innerHTML = card.answer;
   $("doubts").textContent = card.doubts.join(" ");
-  $("worth").textContent = $("points").max = figure(card.worth);
+  $("worth").textContent = figure(card.worth);
   $("lines").replaceChildren(...card.lines.map((line, n) => element("label", {},
     element("kbd", {}, n + 1),
     element("input", { type: "checkbox", onchange: () => tick((m, was) => was !== (m === n)) }),
@@ -130,10 +132,16 @@ $("back").onclick = keys.ArrowLeft;
 $("next").onclick = keys.ArrowRight;
 $("clear").onclick = () => decide({ ticks: null, points: null });
 $("comment").oninput = ({ target }) => decide({ comment: target.value });
-$("points").oninput = ({ target }) =>
-  decide({ points: target.value === "" ? null : target.valueAsNumber });
+// A number field would drop the comma from 0,5 and keep the 5.
+$("points").oninput = ({ target }) => {
+  const text = target.value.trim().replace(",", "."), most = figure(cards[at].worth);
+  const isMark = /^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= most;
+  target.setCustomValidity(isMark || !text ? "" : `Give a mark from 0 to ${most}.`);
+  decide({ points: isMark ? Number(text) : null });
+};
 $("jump").onchange = ({ target }) => nextUnmarked(cards.filter((c) => c.cell === target.value));
 $("save").onclick = () => {
+  if (!$("points").reportValidity()) return;
   sync();
   const file = new Blob([JSON.stringify({ ...about, decisions })], { type: "application/json" });
   const download = `${about.assignment}-${about.marker}.json`;

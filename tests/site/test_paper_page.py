@@ -140,7 +140,7 @@ def test_whatever_is_typed_reaches_the_grader_and_comes_back(device, course):
     elsewhere = opened(device(), course)
     reopen(elsewhere, content)
     expect(box(elsewhere, "2.c1/medae")).to_have_value(typed)
-    expect(elsewhere.locator("#blanks")).to_have_text("Still blank:2.c1: mae")
+    expect(elsewhere.locator("#blanks")).to_have_text("Still blank:2.c1: (b)")
     expect(elsewhere.get_by_role("alert")).to_have_count(1)
     expect(elsewhere.locator("#notice")).to_be_empty()
     assert saved(elsewhere) == content
@@ -165,6 +165,12 @@ def test_a_draft_survives_a_reload_and_the_next_student_cannot_see_it(device, co
     page.reload()
     expect(box(page, "2.c1/mae")).to_have_value("4.2")
     expect(box(opened(shared, course, "00101"), "2.c1/mae")).to_have_value("")
+    page.goto("about:blank")
+    page.go_back()
+    expect(box(page, "2.c1/mae")).to_be_hidden()
+    expect(page.get_by_label("Your student id")).to_have_value("")
+    sign(page, "00101")
+    expect(box(page, "2.c1/mae")).to_have_value("4.2")
     with page.expect_navigation():
         page.get_by_role("button", name="Leave").click()
     sign(page, "00101")
@@ -176,8 +182,37 @@ def test_a_draft_outlives_its_tab_on_the_students_own_device(device, course):
     page = opened(own, course, "00101")
     box(page, "2.c1/mae").fill("4.2")
     page.get_by_label("Only I use this device").check()
-    expect(box(opened(own, course, "101"), "2.c1/mae")).to_have_value("4.2")
+    other = opened(own, course, "101")
+    expect(box(other, "2.c1/mae")).to_have_value("4.2")
+    box(other, "2.c1/medae").press_sequentially("3.25")
+    expect(box(page, "2.c1/medae")).to_have_value("3.25")
     expect(box(opened(own, course, "00102"), "2.c1/mae")).to_have_value("")
+
+
+def test_closing_the_tab_asks_first_unless_the_draft_is_really_kept(device, course):
+    context = device()
+    context.add_init_script(
+        'Object.defineProperty(window, "localStorage", { get() { throw new DOMException() } })'
+    )
+    page = opened(context, course, "00101")
+    box(page, "2.c1/mae").fill("4.2")
+    page.get_by_label("Only I use this device").click()
+    expect(page.locator("#notice")).to_contain_text("won't keep your draft")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+
+
+def test_correcting_an_id_loses_nothing(device, course):
+    page = opened(device(), course, "00110")
+    box(page, "2.c1/mae").fill("4.2")
+    box(page, "4.r1/recommendation").fill("My essay.")
+    for student, mae in ("00101", ""), ("00110", "4.2"):
+        page.get_by_role("button", name="Correct the id").click()
+        sign(page, student)
+        expect(page.locator("#notice")).to_contain_text("other numbers")
+        expect(box(page, "4.r1/recommendation")).to_have_value("My essay.")
+        expect(box(page, "2.c1/mae")).to_have_value(mae)
 
 
 def test_the_page_holds_only_what_the_released_notebook_does(course):
@@ -201,6 +236,7 @@ def test_charts_maths_and_attached_files_come_in_a_small_page(device, course):
     page = opened(device("phone"), course, "00101", "hw2")
     assert page.get_by_alt_text("Paid claims").evaluate("img => img.decode().then(() => img.width)")
     expect(page.locator("math mfrac, math msub").first).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("in a notebook")
     expect(page.get_by_role("link", name="claims #1.csv")).to_have_attribute(
         "href", "claims%20%231.csv"
     )
@@ -210,7 +246,7 @@ def test_charts_maths_and_attached_files_come_in_a_small_page(device, course):
 def test_a_whole_lesson_and_its_function_are_answered_on_the_page(device, course):
     course.run("assign", "l2", "--workbook", "2")
     context, files = device(), {}
-    good = "def my_medae(y, p):\n    import statistics\n    return statistics.median(abs(a - b) for a, b in zip(y, p))"  # noqa: E501
+    good = "def my_medae(y, p):\n    return np.median([math.fabs(a - b) for a, b in zip(y, p)])"
     for student, login, code in ("00101", "jgarcia", good), ("00102", "a_smith", "def my_medae(:"):
         page = opened(context, course, student, "l2")
         box(page, "2.c1/medae").fill("3")

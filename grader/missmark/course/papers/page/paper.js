@@ -7,8 +7,10 @@ const parts = paper.problems.flatMap((problem) => problem.parts);
 const box = (part) => $("#answers").elements[part.field];
 const isBlank = (part, value) => ["", "...", "…", part.blank.trim()].includes(value.trim());
 const SIGNED = `missmark paper ${paper.name}`;
+const IMPORTS = "import math\nimport numpy as np";
 let student = "";
-let shown = {}; // each problem's place in the pool
+const shown = {}; // each problem's place in the pool
+const seen = {}; // and its HTML
 let unsaved = false;
 
 // Picking, as missmark/ids.py and missmark/problems/pool.py do
@@ -76,6 +78,7 @@ function notebookWith(id, answers) {
       // In a cell of its own, so that a slip in it leaves the problem's other answers readable.
       edit(part.calledFrom, `${part.blank}\n\n`, "");
       cells.splice(place(part.calledFrom), 0, codeCell(part.cell, value));
+      if (place("imports") < 0) cells.splice(place(part.cell), 0, codeCell("imports", IMPORTS));
     } else {
       cells[place(part.cell)].source = value;
     }
@@ -97,7 +100,7 @@ function save() {
   const file = new Blob([JSON.stringify(notebookWith(student, answers()), null, 1)], { type: "application/x-ipynb+json" });
   make("a", { href: URL.createObjectURL(file), download: name }).click();
   unsaved = false;
-  $("#saved").textContent = `Saved as ${name}, among your downloads. It is not handed in until you upload it. If you have saved before, upload the newest.`;
+  $("#saved").textContent = `Saved as ${name}, among your downloads. It is not handed in until you upload it. If you have saved before, upload the newest. On a shared computer, then delete it and press Leave.`;
 }
 
 async function open(file) {
@@ -130,6 +133,7 @@ function stored(use) {
   try {
     return use();
   } catch {
+    $("#own-device").checked = false;
     tell("This browser won't keep your draft. Save the file before you close or reload the page.");
   }
 }
@@ -141,14 +145,26 @@ function keep(part) {
   });
 }
 
-function forget(storage) {
-  for (const key of Object.keys(storage)) if (key.startsWith(draftKey())) storage.removeItem(key);
+function forget(storage, prefix) {
+  for (const key of Object.keys(storage)) if (key.startsWith(prefix)) storage.removeItem(key);
+}
+
+// Otherwise a second tab would save, and keep, the answers as they were when it was opened.
+function followOtherTab({ key, newValue }) {
+  if (!student) return;
+  if (key === draftKey()) $("#own-device").checked = newValue !== null;
+  const part = parts.find((each) => draftKey(each.field) === key);
+  if (!part || newValue === null) return;
+  put(part, newValue);
+  sessionStorage[key] = newValue;
+  noteChange();
 }
 
 // The page
 
 const byField = (value) => Object.fromEntries(parts.map((part) => [part.field, value(part)]));
 const answers = () => byField((part) => box(part).value);
+const answered = () => parts.filter((part) => !isBlank(part, box(part).value));
 const tell = (words) => void ($("#notice").textContent = words);
 const atRisk = () => unsaved && !$("#own-device").checked;
 
@@ -168,7 +184,7 @@ async function start(id) {
   tell("");
   paper.problems.forEach((problem, at) => {
     shown[problem.id] = pick(problem, pools[at].length);
-    document.querySelectorAll("section")[at].innerHTML = pools[at][shown[problem.id]];
+    document.querySelectorAll("section")[at].innerHTML = seen[problem.id] = pools[at][shown[problem.id]];
   });
   for (const link of document.querySelectorAll("section a[href^=http]")) link.target = "_blank";
   for (const part of parts) {
@@ -179,10 +195,41 @@ async function start(id) {
     sessionStorage[SIGNED] = id;
     $("#own-device").checked = draftKey() in localStorage;
   });
-  unsaved = parts.some((part) => !isBlank(part, box(part).value));
+  unsaved = answered().length > 0;
   $("#signed").textContent = id;
-  $("#sign").hidden = true;
-  $("main").hidden = false;
+  $("#saved").textContent = "";
+  askForId(false);
+  listBlanks();
+}
+
+// Writing and code go with the student, as does any answer whose question is the same.
+async function correctId(id) {
+  const [typed, before] = [answers(), { ...seen }];
+  await start(id);
+  const changed = [];
+  for (const problem of paper.problems) {
+    const isSame = before[problem.id] === seen[problem.id];
+    const given = problem.parts.filter((part) => !isBlank(part, typed[part.field]));
+    if (given.length && !isSame) changed.push(problem.id);
+    for (const part of given.filter((each) => (isSame || !each.quoted) && isBlank(each, box(each).value))) {
+      put(part, typed[part.field]);
+      keep(part);
+    }
+  }
+  unsaved = answered().length > 0;
+  listBlanks();
+  if (changed.length) tell(`This id has other numbers or options for ${changed.join(", ")}, so go over those again.`);
+}
+
+function askForId(asking) {
+  $("#sign").reset();
+  $("#sign").hidden = !asking;
+  $("main").hidden = asking;
+}
+
+function noteChange() {
+  unsaved = true;
+  if ($("#saved").textContent) $("#saved").textContent = "You have changed an answer since you saved. Save again.";
   listBlanks();
 }
 
@@ -191,7 +238,7 @@ function listBlanks() {
   for (const problem of paper.problems) {
     const links = problem.parts
       .filter((part) => isBlank(part, box(part).value))
-      .map((part) => make("a", { href: `#${part.field}`, textContent: part.name }));
+      .map((part) => make("a", { href: `#${part.field}`, textContent: part.label || "its answer" }));
     if (links.length) list.appendChild(make("li")).append(`${problem.id}: `, ...links.flatMap((link) => [", ", link]).slice(1));
   }
   $("#blanks").replaceChildren(list.firstChild ? "Still blank:" : "Every part has an answer.", list);
@@ -201,7 +248,7 @@ function leave() {
   if (atRisk() && !confirm("Your draft will be erased, and you have not saved it. Leave anyway?")) return;
   unsaved = false;
   stored(() => {
-    forget(sessionStorage);
+    forget(sessionStorage, `${SIGNED} `);
     delete sessionStorage[SIGNED];
   });
   location.reload();
@@ -209,23 +256,34 @@ function leave() {
 
 $("#sign").onsubmit = (event) => {
   event.preventDefault();
-  start($("#student").value.trim());
+  (student ? correctId : start)($("#student").value.trim());
 };
 $("#open").onchange = ({ target }) => open(target.files[0]).finally(() => (target.value = ""));
 $("#answers").onsubmit = (event) => event.preventDefault();
 $("#answers").oninput = ({ target }) => {
   keep(parts.find((part) => part.field === target.name));
-  unsaved = true;
-  if ($("#saved").textContent) $("#saved").textContent = "You have changed an answer since you saved. Save again.";
-  listBlanks();
+  noteChange();
 };
 $("#own-device").onchange = ({ target }) => {
-  stored(() => (target.checked ? (localStorage[draftKey()] = "kept") : forget(localStorage)));
-  parts.forEach(keep);
+  stored(() => (target.checked ? (localStorage[draftKey()] = "kept") : forget(localStorage, draftKey())));
+  answered().forEach(keep);
 };
 $("#save").onclick = save;
+$("#correct").onclick = () => {
+  askForId(true);
+  $("#student").value = student;
+  $("#student").select();
+};
 $("#leave").onclick = leave;
+addEventListener("storage", followOtherTab);
 addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
 
-const signed = stored(() => sessionStorage[SIGNED]);
-if (signed) start(signed);
+// Back, or reopening a closed tab, may be the next student's doing, so only a reload skips the id.
+addEventListener("pageshow", ({ persisted }) => {
+  const isReload = !persisted && performance.getEntriesByType("navigation")[0].type === "reload";
+  const signed = stored(() => sessionStorage[SIGNED]);
+  if (signed && isReload) return start(signed);
+  stored(() => delete sessionStorage[SIGNED]);
+  student = "";
+  askForId(true);
+});

@@ -1,4 +1,4 @@
-"""Writing the page. It is made from the released notebook alone, so it can give away no more."""
+"""A paper as one page, made from the released notebook alone so that it gives away no more."""
 
 import gzip
 import json
@@ -19,6 +19,7 @@ from missmark.problems.pool import Pool
 from missmark.problems.sheet import Prompt, Sheet
 
 _CASED = 0x20000  # no later character has a case, or is a space
+_HOW_TO_LOAD = re.compile(r"(?m)^To load it in a notebook: `.*`\.$")
 
 
 def paper_page(release: NotebookNode, due: str, attached: Sequence[str]) -> str:
@@ -44,6 +45,7 @@ def paper_page(release: NotebookNode, due: str, attached: Sequence[str]) -> str:
                 "folds": _folds(),
             },
             lesson=release.metadata.missmark.get("lesson"),
+            has_function=any("calledFrom" in part for each in problems for part in each["parts"]),
             due=due,
             attached=attached,
             script=script,
@@ -60,14 +62,15 @@ def _problem(sheets: list[Sheet], cells: Mapping[str, NotebookNode]) -> dict[str
         "id": sheet.id,
         "title": sheet.title,
         "points": sum(each.get("points", 0) for each in graded),
-        "parts": [_part(sheet.id, prompt, cells) for prompt in sheet.prompts],
+        "parts": [_part(sheet, prompt, cells) for prompt in sheet.prompts],
         "variants": b64encode(gzip.compress(variants, mtime=0)).decode("ascii"),
     }
 
 
-def _part(problem_id: str, prompt: Prompt, cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
+def _part(sheet: Sheet, prompt: Prompt, cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
     """Say which cell takes the answer, and what the box holds to begin with."""
-    part = {"name": prompt.name, "field": _field(problem_id, prompt), "blank": ""}
+    problem_id, label = sheet.id, _label(sheet, prompt)
+    part = {"name": prompt.name, "label": label, "field": _field(problem_id, prompt), "blank": ""}
     if prompt.by_hand:
         return part | {"cell": written_id(problem_id, prompt.name)}
     home = cell_id("answer", problem_id)
@@ -82,12 +85,19 @@ def _field(problem_id: str, prompt: Prompt) -> str:
     return f"{problem_id}/{prompt.name}"
 
 
+def _label(sheet: Sheet, prompt: Prompt) -> str:
+    """Letter a part, if there are several."""
+    names = [each.name for each in sheet.prompts]
+    return f"({chr(ord('a') + names.index(prompt.name) % 26)})" if len(names) > 1 else ""
+
+
 def _variant_html(sheet: Sheet) -> str:
-    fields = (
-        prompt.field(_field(sheet.id, prompt), label=f"**`{prompt.name}`**", marks=prompt.by_hand)
-        for prompt in sheet.prompts
-    )
-    return to_html(sheet.statement) + "".join(fields)
+    html = to_html(_HOW_TO_LOAD.sub("", sheet.statement))
+    for prompt in sheet.prompts:
+        label = _label(sheet, prompt)
+        bold = label and f"**{label}**"
+        html += prompt.field(_field(sheet.id, prompt), label=bold, marks=prompt.by_hand)
+    return html
 
 
 @cache

@@ -108,7 +108,8 @@ def test_the_site_is_one_file_whose_links_all_lead_somewhere(site):
     assert not links - ids
     prose = re.sub(r'(?s)<article id="07.*?</article>|<[^>]*>', "", book)
     assert not re.findall(
-        r"(?<!Ctrl\+)Shift\+Enter|hint\(|[Rr]un (?:the|this) cell|&lt;span|\\frac", prose
+        r"(?<!Ctrl\+)Shift\+Enter|hint\(|[Rr]un (?:the|this) cell|notebook|Each call|&lt;span|\\frac",
+        prose,
     )
     for name in "Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "SymPy":
         assert name in html
@@ -132,6 +133,8 @@ def test_a_mistake_is_named_and_outlives_a_reload(device, site, width):
     expect(exercise).to_contain_text("Divided by less than n")
     exercise.get_by_role("link", name="From errors to RMSE").click()
     expect(page.get_by_role("heading", name="From errors to RMSE")).to_be_in_viewport()
+    page.go_back()
+    expect(exercise.get_by_role("link", name="From errors to RMSE")).to_be_in_viewport()
     press(exercise, "Solution")
     expect(exercise).to_contain_text("Worked solution")
     expect(exercise).to_contain_text("2 of 6 marks")
@@ -150,6 +153,21 @@ def test_nothing_typed_while_python_starts_is_lost(device, site):
     expect(exercise).not_to_contain_text("Not yet")  # which was said of the 4
     press(exercise, "Check")
     expect(exercise).to_contain_text("1 of 2 marks")
+
+
+def test_earlier_work_is_in_its_box_before_python_starts_and_in_a_saved_record(device, site):
+    context = device()
+    page = opened(context, site, "01-rmse")
+    essay = form(page, "exercise 1.r1").get_by_role("textbox")
+    essay.fill("It is better")
+    page.wait_for_function("Object.keys(localStorage).every(key => !key.includes('1.r1'))")
+    page.reload()
+    essay.press("End")
+    essay.press_sequentially(" by far.")
+    assert page.evaluate("document.body.dataset.python") == "starting"
+    page.close()
+    record = Record(saved_record(opened(context, site, "progress")))
+    assert [*record.notes("boxes/1.r1").values()] == ["It is better by far."]
 
 
 def test_the_book_is_read_and_searched_without_python(device, site):
@@ -241,6 +259,7 @@ def test_a_function_is_run_and_stopped(device, site):
     for body, words in [
         ("return (", "Line 2 is not Python"),
         ("return my_medae(observed, predicted)", "RecursionError"),
+        ("return input()", "EOFError"),
         ("return sum(iter(int, 1))", "Your code was stopped"),
         ("return np.median(np.abs(np.subtract(observed, predicted)))", "It passed all"),
     ]:

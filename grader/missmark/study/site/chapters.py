@@ -26,7 +26,8 @@ IN_JUPYTERLAB = (
 # The sentences that tell how to work a notebook.
 _ABOUT_CELLS = re.compile(
     r"(?:(?<=[.?] )|^)(?:(?![.?] ).)*?"
-    r"(?:grey line|any cell can be run|and run the cell|in a new cell|Run the last cell)"
+    r"(?:grey line|any cell can be run|and run the cell|in a new cell|Run the last cell"
+    r"|ipynb\) shows how|Each call gives|`solution` shows|Change the seed)"
     r".*?\.(?: |$)| between the quotes(?=,)",
     re.MULTILINE,
 )
@@ -47,7 +48,7 @@ class Chapter:
         return self._headings(2)
 
     def _headings(self, level: int) -> list[tuple[str, str]]:
-        """Each one's id and title, as HTML."""
+        """List the id and title, as HTML, of each heading at that level."""
         return re.findall(rf'<h{level} id="([^"]*)">(.*?)</h{level}>', self.html)
 
 
@@ -72,7 +73,7 @@ def chapter(number: int) -> Chapter:
         html = html.replace("</h1>", f"</h1>{IN_JUPYTERLAB}", 1)
 
     def named(heading: re.Match[str]) -> str:
-        """JupyterLab's name for a heading, which links use."""
+        """Give a heading the id that JupyterLab does, which links use."""
         level, inner = heading.groups()
         name = unescape(re.sub("<[^>]*>", "", inner)).replace(" ", "-")
         return f'<h{level} id="{lesson.notebook}/{escape(name)}">{inner}</h{level}>'
@@ -92,7 +93,8 @@ def _blocks(lesson: catalogue.Lesson) -> Iterator[str]:
         if cell.id in problems:
             yield _problem(problems[cell.id], has_forms)
         elif cell.cell_type == "markdown":
-            yield to_html(_ABOUT_CELLS.sub("", cell.source) if has_forms else cell.source)
+            prose = cell.source.replace("[practice notebook]", "[practice pages]")
+            yield to_html(_ABOUT_CELLS.sub("", prose) if has_forms else prose)
         elif SCORE.fullmatch(cell.source):
             yield form_html(f"score {lesson.number}") * has_forms
         elif re.search(r"(?m)^explore\(", cell.source):
@@ -115,7 +117,7 @@ def _problem(problem: Problem, has_forms: bool) -> str:
 
 
 def form_html(channel: str) -> str:
-    """With its first page drawn, so that it takes answers before Python is ready."""
+    """Write a form with its first page drawn, so that it takes answers before Python is ready."""
     form = Host(Record(None)).form(channel)
     return (
         f'<missmark-form channel="{channel}" data-page="{form.page()}">{form.html()}'

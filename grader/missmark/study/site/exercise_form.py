@@ -20,6 +20,7 @@ from missmark.study.forms.form import Form, Request, button, row, slot
 from missmark.study.practice.record import Record
 from missmark.study.practice.schema import answers_page
 
+BOXES = "boxes/"  # how the name of an exercise's page in the record starts
 TIME_LIMIT = 5  # seconds, for a student's function
 STOPPED = (
     f"Your code was stopped, as it ran for {TIME_LIMIT} seconds or used up the memory. "
@@ -49,7 +50,7 @@ class ExerciseForm(Form):
         self._checked_page = f"checked/{problem.code}"  # what the boxes held at each check
 
     def page(self) -> str:
-        return f"boxes/{self.problem.code}"
+        return f"{BOXES}{self.problem.code}"
 
     def html(self) -> str:
         fields = "".join(
@@ -93,7 +94,7 @@ class ExerciseForm(Form):
                 self.record.note(self._checked_page, {name: typed}, when)
 
     def slots(self) -> dict[str, str]:
-        """Feedback stays only beside the answer that it was given for."""
+        """Give the feedback, but only beside the answer that it was for."""
         recorded, typed = self.record.notes(answers_page(self.problem.code)), self._typed()
         if self._check and self._check.recorded == recorded:
             result, marked = self._check.result, self._check.typed

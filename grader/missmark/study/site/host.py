@@ -16,7 +16,7 @@ from missmark.study.practice.choosing import REVIEW, Question
 from missmark.study.practice.drill import Drill
 from missmark.study.practice.record import Record
 from missmark.study.site.drawn_ahead import use_exhibits
-from missmark.study.site.exercise_form import ExerciseForm
+from missmark.study.site.exercise_form import BOXES, ExerciseForm
 from missmark.study.site.links import within_page
 from missmark.study.site.report_forms import ProgressForm, ScoreForm
 
@@ -24,7 +24,7 @@ CAPSTONE = 7  # its exercises need pandas, which has no wheel for Pyodide
 
 
 def start(record: str, before_running: Callable[[], None]) -> "Host":
-    """What the worker calls."""
+    """Make the host for the worker, ready to mark."""
     # A formula takes in every lazy import, so that no later mark waits for one.
     result_html("", mark(catalogue.find("1.d1"), {"mse": "sqrt(m) + v"}))
     use_exhibits()
@@ -33,12 +33,12 @@ def start(record: str, before_running: Callable[[], None]) -> "Host":
 
 class Host:
     def __init__(self, record: Record, before_running: Callable[[], None] = lambda: None) -> None:
-        """`before_running` is called as a student's code starts, so that it can be timed."""
+        """Keep `before_running`, to call as a student's code starts so that it can be timed."""
         self.record, self.before_running = record, before_running
         self._forms: dict[str, Form] = {}
 
     def form(self, channel: str) -> Form:
-        """A channel is a kind of form and perhaps what it is about, as in "exercise 4.c1"."""
+        """Give the form on a channel: its kind and any subject, as in "exercise 4.c1"."""
         record, (kind, _, about) = self.record, channel.partition(" ")
         makers: dict[str, Callable[[], Form]] = {
             "exercise": lambda: ExerciseForm(record, catalogue.find(about), self.before_running),
@@ -53,7 +53,7 @@ class Host:
         return self._forms[channel]
 
     def respond(self, channel: str, message: str) -> str:
-        """The request and the reply are JSON."""
+        """Answer a form's request. It and the reply are JSON."""
         request = json.loads(message)
         try:
             reply = self.form(channel).respond(request)
@@ -64,6 +64,11 @@ class Host:
         reply["html"] = reply["html"] and within_page(reply["html"])
         reply["slots"] = {name: within_page(html) for name, html in reply["slots"].items()}
         return json.dumps(reply)
+
+    def boxes(self) -> str:
+        """List what every exercise's boxes hold, as JSON rows of page, field and JSON value."""
+        query = "SELECT page, field, value FROM notes WHERE page GLOB ?"
+        return json.dumps(self.record.read(query, f"{BOXES}*"))
 
 
 class _PageDrill(Drill):

@@ -6,5 +6,5 @@ _TO_NOTEBOOK = re.compile(r'<a href="([\w-]+)\.ipynb(?:#([^"]*))?"')
 
 
 def within_page(html: str) -> str:
-    """A notebook's article has its name for an id, and a heading there has NAME/HEADING."""
+    """Point each link to a notebook at #NAME, and to one of its headings at #NAME/HEADING."""
     return _TO_NOTEBOOK.sub(lambda to: f'<a href="#{"/".join(filter(None, to.groups()))}"', html)

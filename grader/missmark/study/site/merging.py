@@ -14,7 +14,7 @@ Rows = list[tuple[Any, ...]]
 
 
 def merge(record: Record, content: bytes) -> None:
-    """Loading the same file again, or one that was saved from here, adds nothing twice."""
+    """Add a record file's rows to `record`, leaving out those that it has already."""
     theirs = _tables(content)
 
     def change(db: sqlite3.Connection) -> None:
@@ -47,7 +47,7 @@ def _tables(content: bytes) -> dict[str, Rows]:
 
 
 def _attempts(rows: Rows) -> Rows:
-    """In order of time. A question that was tried in both places counts where it was first."""
+    """Sort attempts by time. A question tried in both records counts where it was first."""
     merged: dict[tuple[Any, ...], tuple[Any, ...]] = {}
     counted: dict[tuple[str, str], float] = {}
     for _, *attempt, earned, tested in sorted(rows, key=lambda row: (row[1], row[7])):

@@ -18,7 +18,7 @@ NOT_FOR_STUDY = ["__pycache__", "course", "runner", "cli", "notebooks", "lab", "
 
 
 def runtime_files() -> dict[str, bytes]:
-    """Each is gzipped, under the name that worker.js knows it by."""
+    """Give each file, gzipped, under the name that worker.js knows it by."""
     recipe = [supplies.PYODIDE, supplies.WHEELS, Path(__file__).read_text("utf-8")]
     theirs = supplies.cached([*recipe, COMPILER.read_text("utf-8")], _pack_theirs)
     with TemporaryDirectory() as scratch:
@@ -60,7 +60,7 @@ def _files(folder: Path) -> dict[str, Path]:
 
 
 def _bundle(folder: Path) -> bytes:
-    """One line of JSON with each file's name and size, and then their contents."""
+    """Pack a folder: a line of JSON, with each file's name and size, and then their contents."""
     contents = {name: file.read_bytes() for name, file in _files(folder).items()}
     index = json.dumps([[name, len(content)] for name, content in contents.items()])
     return _gzipped(b"".join([index.encode(), b"\n", *contents.values()]))

@@ -79,7 +79,7 @@ def npm_package(release: str) -> Path:
 
 
 def wheels() -> Path:
-    """A folder in which they are unpacked."""
+    """Fetch the wheels, and give the folder in which they are unpacked."""
 
     def fetch(folder: Path) -> None:
         download = ["-m", "pip", "download", "--no-deps", "--only-binary=:all:", *PYODIDES_PYTHON]

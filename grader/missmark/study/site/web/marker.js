@@ -2,9 +2,10 @@
 // `connect` is form.js's.
 
 const LIMIT_MS = 1000 * document.body.dataset.timeLimit;
+const BOXES = "missmark boxes"; // a copy of the record's, to show while Python starts
 const queue = [];
 let python; // a promise of the function that asks the worker
-let serving = false;
+let serving; // a promise, while the queue is being worked through
 
 // The record
 
@@ -94,8 +95,9 @@ async function exchange(channel, request) {
   const ask = await python;
   try {
     return await exclusively(async () => {
-      const { reply, record } = await ask({ channel, request, record: await readRecord() });
+      const { reply, record, boxes } = await ask({ channel, request, record: await readRecord() });
       if (record) await writeRecord(record);
+      if (record) localStorage.setItem(BOXES, boxes);
       return { ...reply, saved: reply.saved && kept };
     });
   } catch (error) {
@@ -106,14 +108,13 @@ async function exchange(channel, request) {
 }
 
 async function serve() {
-  serving = true;
   try {
     while (queue.length && (await python)) {
       const pressed = queue.findIndex(({ request }) => request.action); // somebody is waiting for it
       const [{ channel, request, receive }] = queue.splice(Math.max(pressed, 0), 1);
       receive(await exchange(channel, request), request);
     }
-    serving = false;
+    serving = null;
   } catch (error) {
     giveUp(error);
   }
@@ -126,6 +127,8 @@ function giveUp(error) {
 }
 
 // The forms
+
+const scopeOf = (form) => `site ${form.getAttribute("channel")}`;
 
 function bringToLife(form) {
   const channel = form.getAttribute("channel");
@@ -142,18 +145,28 @@ function bringToLife(form) {
     if (superseded >= 0) queue.splice(superseded, 1);
     if (request.action) form.ariaBusy = true;
     queue.push({ channel, request, receive });
-    if (!serving) serve();
+    serving ??= serve();
   };
   form.page = form.dataset.page ?? null; // its boxes are there already, and take drafts at once
-  connect({ id: channel, scope: `site ${channel}`, silence: "", send, listen: (each) => (listener = each) });
-  form.showValues(blank);
+  connect({ id: channel, scope: scopeOf(form), silence: "", send, listen: (each) => (listener = each) });
+  const boxes = JSON.parse(localStorage.getItem(BOXES) ?? "[]").filter(([page]) => page === form.page);
+  form.showValues({ ...blank, ...Object.fromEntries(boxes.map(([, field, json]) => [field, JSON.parse(json)])) });
 }
 
 function wakeForms(article) {
   for (const form of $$("missmark-form", article)) form.channel ? form.send() : bringToLife(form);
 }
 
+// What was typed just before the page last closed must reach the record, whichever lesson is opened.
+function wakeFormsWithDrafts() {
+  const keys = Object.keys(localStorage);
+  for (const form of $$("missmark-form")) {
+    if (!form.channel && keys.some((key) => key.includes(JSON.stringify(scopeOf(form))))) bringToLife(form);
+  }
+}
+
 $("#save-record").onclick = async () => {
+  await serving;
   const bytes = await exclusively(readRecord);
   if (!bytes) return alert("There is nothing in your record yet.");
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/vnd.sqlite3" }));
@@ -175,3 +188,4 @@ readRecord(); // to say at once if the browser won't keep it
 python = startPython();
 python.catch(giveUp);
 startReading(wakeForms);
+wakeFormsWithDrafts();

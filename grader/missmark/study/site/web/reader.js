@@ -16,9 +16,19 @@ function startReading(onOpen) {
     document.title = `${article.querySelector("h1").textContent} · Missmark`;
     showContents(false);
     if (turned) onOpen(article);
-    if (target && target !== article) target.scrollIntoView();
+    if (history.state) scrollTo(0, history.state.scrolled);
+    else if (target && target !== article) target.scrollIntoView();
     else scrollTo(0, 0);
   };
+  // The browser can't find the place again after Back, since that lesson is hidden when it looks.
+  let pause;
+  const notePlace = () => history.replaceState({ scrolled: scrollY }, "");
+  history.scrollRestoration = "manual";
+  addEventListener("click", ({ target }) => target.closest("a") && notePlace());
+  addEventListener("scroll", () => {
+    clearTimeout(pause);
+    pause = setTimeout(notePlace, 300);
+  });
   addEventListener("hashchange", follow);
   follow();
 }

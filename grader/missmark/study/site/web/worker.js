@@ -27,6 +27,7 @@ async function start(packed) {
   const [{ loadPyodide }, emscripten] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(module));
   const pyodide = await loadPyodide({
     indexURL: "file:///",
+    stdin: () => null, // or input() would never return
     createPyodideModule: emscripten.default,
     lockFileContents: await text("pyodide-lock.json"),
   });
@@ -41,7 +42,7 @@ async function start(packed) {
     const now = FS.analyzePath(RECORD).exists && FS.readFile(RECORD);
     // SQLite counts every change in the file's header.
     const changed = now && now.subarray(0, 100).some((byte, at) => byte !== record?.[at]);
-    return { reply, record: changed && now };
+    return changed ? { reply, record: now, boxes: host.boxes() } : { reply };
   };
 }
 

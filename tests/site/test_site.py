@@ -107,10 +107,8 @@ def test_the_site_is_one_file_whose_links_all_lead_somewhere(site):
     links |= {each.link.replace(".ipynb#", "/") for each in catalogue.skills().values()}
     assert not links - ids
     prose = re.sub(r'(?s)<article id="07.*?</article>|<[^>]*>', "", book)
-    assert not re.findall(
-        r"(?<!Ctrl\+)Shift\+Enter|hint\(|[Rr]un (?:the|this) cell|notebook|Each call|&lt;span|\\frac",
-        prose,
-    )
+    about_cells = r"(?<!Ctrl\+)Shift\+Enter|hint\(|[Rr]un (?:the|this) cell|notebook|Each call"
+    assert not re.findall(rf"{about_cells}|&lt;span|\\frac", prose)
     for name in "Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "SymPy":
         assert name in html
 
@@ -213,7 +211,7 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
     turn(page, "exam")
     exam = form(page, "exam")
     for style in styles():
-        exam.get_by_role("combobox", name="Paper").select_option(style)
+        exam.get_by_role("combobox", name="Exam").select_option(style)
         press(exam, "Start")
         expect(exam.get_by_role("timer")).to_be_visible()
         assert "JupyterLab" not in exam.inner_text()
@@ -222,7 +220,7 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         press(exam, "Hand in")
         press(exam, "Yes, hand it in")
         expect(exam).to_contain_text(f"{paper.sheet.max_score} of {paper.sheet.max_score} marks")
-        press(exam, "Choose another paper")
+        press(exam, "Choose another exam")
 
 
 def test_a_question_with_a_chart_can_be_posed_from_the_variants_that_were_drawn():
@@ -242,7 +240,7 @@ def test_exam_style_is_in_the_drill_and_on_a_timed_paper(device, site):
     press(drill, "Solution")
     expect(drill).to_contain_text("Worked solution")
     turn(page, "exam")
-    exam.get_by_role("combobox", name="Paper").select_option("mixed")
+    exam.get_by_role("combobox", name="Exam").select_option("mixed")
     press(exam, "Start")
     exam.get_by_role("radio").first.check()
     page.reload()

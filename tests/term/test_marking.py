@@ -7,10 +7,22 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser import CHROMIUM, needs_chromium
-from term.courses import ESSAY, HOSTILE
+from term.courses import ESSAY, HOSTILE, rewritten
 
 ON_TIME = "attempt_2026-03-06-09-00-00_hw1.ipynb"
 LOGINS = {"00101": "jgarcia", "00102": "a_smith", "00103": "slee", "00104": "slee2"}
+LOADING = '''
+from missmark.problems import Problem, written
+
+class Loading(Problem):
+    """A premium is loaded by {load}%."""
+
+    id, title, givens = "loading", "Loading", {"load": 10}
+    why = written("Why?", rubric=["Names risk"], model="For risk.")
+
+    def draw(self, rng):
+        return {"load": rng.randint(5, 90)}
+'''
 
 
 def hand_in(course, papers, when=ON_TIME):
@@ -65,6 +77,18 @@ def test_the_same_words_with_a_number_are_not_settled_together(course):
     keys = {course.problem(id).mae for id in LOGINS}
     course.run("mark", "hw1")
     assert len(dealt(course)["cards"]) == len(keys) > 1
+
+
+@pytest.mark.parametrize(("words", "count"), [("For risk.", 1), ("It adds 10%.", 2)])
+def test_written_answers_are_settled_together_unless_the_numbers_matter(course, words, count):
+    course.write("problems/loading.py", LOADING)
+    course.run("assign", "hw3", "--problems", "loading")
+    statements = {course.problem(id, "loading", "hw3").sheet.statement: id for id in LOGINS}
+    for id in list(statements.values())[:2]:
+        sources = {"student-id": f'paper.sign("{id}")', "written-loading-why": words}
+        course.collect({f"{id}.ipynb": rewritten(course.release("hw3"), sources)}, name="hw3")
+    course.run("grade", "hw3")
+    assert f"{count} to mark" in course.run("mark", "hw3")
 
 
 def test_ticks_reach_the_score_formgrader_and_the_feedback(sat):

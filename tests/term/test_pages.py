@@ -173,6 +173,21 @@ def test_a_plain_course_can_be_marked_printed_and_have_a_test_dropped(plain, tmp
         assert (row["score"], row["max_score"]) == marks
 
 
+def test_a_marker_sees_what_was_written_below_a_plain_course_s_blank_answer(tmp_path):
+    course = Course(tmp_path)
+    course.run("init", ".")
+    why = graded_cell(new_markdown_cell, "why", "SECRET", grade=True, solution=True, points=1)
+    notebook = new_notebook(cells=[why], metadata={"kernelspec": KERNEL})
+    course.write("source/ps/ps.ipynb", nbformat.writes(notebook))
+    assert course.api().generate_assignment("ps")["success"]
+    notebook = nbformat.reads(course.release("ps").decode(), 4)
+    notebook.cells.append(new_markdown_cell("It is convex."))
+    course.collect({"s1/ps.ipynb": nbformat.writes(notebook)}, name="ps")
+    course.run("grade", "ps")
+    course.run("mark", "ps")
+    assert "It is convex." in course.read("marking/ps-marker.html")
+
+
 def test_a_blank_in_a_plain_course_s_sheet_is_not_a_zero(plain, tmp_path):
     course = Course(shutil.copytree(plain.root, tmp_path / "course"))
     course.run("roster", course.write("roster.csv", "id\nnew"))

@@ -5,7 +5,7 @@ from missmark.course.base.facts import Attempt, Entry
 
 
 def in_order(entry: Entry) -> list[Attempt]:
-    """Oldest first: as they arrived, except where the LMS shows that one came before another."""
+    """The attempts, oldest first: as they arrived, unless the LMS shows another order."""
     ordered: list[Attempt] = []
     for attempt in entry.attempts:
         newer = (at for at, other in enumerate(ordered) if _precedes(attempt, other))

@@ -19,7 +19,7 @@ BUSY_SECONDS = 600  # for another command to finish with the record
 
 class Course:
     def __init__(self, directory: CourseDirectory, config: Config) -> None:
-        """`directory` may be one that nbgrader has narrowed to a student or an assignment."""
+        """Open the whole course, even if nbgrader has narrowed `directory` to one student."""
         self.root, self.config = Path(directory.root).resolve(), config
         chosen = {"root": str(self.root), "student_id": "*", "notebook_id": "*"}
         self.directory = CourseDirectory(**directory.trait_values(config=True) | chosen)
@@ -56,7 +56,7 @@ class Course:
 
     @cached_property
     def engine(self) -> sql.Engine:
-        """It keeps no connection open, so it can cross a fork."""
+        """The gradebook's engine, which keeps no connection open and so can cross a fork."""
         waiting = {"timeout": BUSY_SECONDS} if self.database_file else {}
         return sql.create_engine(self.database, poolclass=sql.NullPool, connect_args=waiting)
 

@@ -29,7 +29,7 @@ _SIGN = "This course's record is in its gradebook, and handed-in work is here. B
 
 @contextmanager
 def transaction(course: Course) -> Iterator[sql.Connection]:
-    """All of its changes are made or none, and another command waits for its turn."""
+    """Open the gradebook for changes that are all made or none. Another command waits its turn."""
     if course.database_file and not course.database_file.is_file():
         raise _lost(course) or MissmarkError(
             f"There is no gradebook at {course.database_file}. Run this in the course's folder, "

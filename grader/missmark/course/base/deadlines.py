@@ -39,7 +39,7 @@ class LatePolicy:
         )
 
     def share_lost(self, due: datetime, handed_in: datetime) -> float:
-        """Days are by the clock on the wall in the due date's zone, as extensions are."""
+        """The share of the score lost. Days are by the clock in the due date's zone."""
         if not (late := late_by(due, handed_in)):
             return 0
         if self.period == "day":
@@ -49,7 +49,7 @@ class LatePolicy:
 
     @property
     def text(self) -> str:
-        """What `parse` reads back."""
+        """The policy as text that `parse` reads back."""
         rate = f"/{self.period}" if self.period else ""
         return f"{self.percent:g}%{rate}" + f" up to {self.cap:g}%" * (self.cap < 100)
 
@@ -68,13 +68,13 @@ def _offset(moment: datetime) -> timedelta:
 
 
 def late_by(due: datetime, moment: datetime) -> timedelta:
-    """In whole minutes, so that 17:00:59 meets a deadline of 17:00."""
+    """How late a moment is, in whole minutes, so that 17:00:59 meets a deadline of 17:00."""
     return max(timedelta(), (moment.astimezone(UTC) - due.astimezone(UTC)) // MINUTE * MINUTE)
 
 
 @dataclass(frozen=True)
 class Lateness:
-    """Canvas says only whether work was late, and Moodle not even that, so this is a range."""
+    """The range of times at which work may have come, since some LMSs give no time."""
 
     due: datetime
     earliest: datetime

@@ -45,7 +45,7 @@ def _number(text: str) -> float:
 
 
 def _scaled(marks: dict[Cell, float], total: float) -> dict[Cell, float]:
-    """In hundredths, rounding the running total so that the cells add up to `total`."""
+    """Scale marks to hundredths of a point that add up to exactly `total`."""
     scale, running, given, scaled = _number(str(total)) / sum(marks.values()), 0.0, 0.0, {}
     for cell, mark in marks.items():
         running += mark

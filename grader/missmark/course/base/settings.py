@@ -43,7 +43,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
             self.due = moment.isoformat(" ")
 
     def amend(self, due: str | None, timezone: str | None, late_policy: str | None) -> None:
-        """Change whichever of these is given. A zone alone keeps the moment, and restates it."""
+        """Change the due date, zone or late policy. A zone alone restates the same moment."""
         before = self.terms()
         zone = zone_named(timezone) if timezone else before.zone
         moment = read_time(due, zone) if due else before.due

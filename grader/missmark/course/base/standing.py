@@ -167,7 +167,7 @@ _NOTHING = Manual()
 def _in_proportion(
     marks: dict[Cell, float], absent: list[Cell], points: dict[Cell, float]
 ) -> dict[Cell, float]:
-    """What the student was never asked earns the same share as the rest, unless a person says."""
+    """Marks for what the student was never asked: the same share as they earned on the rest."""
     asked = [cell for cell in points if cell not in absent]
     if not absent or not asked or any(cell not in marks for cell in asked):
         return {}

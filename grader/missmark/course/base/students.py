@@ -49,7 +49,7 @@ def name_words(name: str) -> list[str]:
 
 
 class Roster:
-    """Each look-up gives the ids of all who fit, so that callers can refuse to choose."""
+    """The students. A look-up gives all the ids that fit, so that callers can refuse to choose."""
 
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = {student.id: student for student in students}
@@ -61,7 +61,7 @@ class Roster:
 
     @property
     def is_open(self) -> bool:
-        """With no roster loaded, whoever hands work in is a student."""
+        """Whether no roster is loaded, so that whoever hands work in is a student."""
         return not any(student.rostered for student in self.students.values())
 
     def find(self, text: str) -> Student:
@@ -84,7 +84,7 @@ class Roster:
         return self._find("id", canonical_id(text))
 
     def known_as(self, text: str) -> set[str]:
-        """By id or, failing that, by username, student number or email address."""
+        """Those with this id or, failing that, this username, student number or email address."""
         key = canonical_id(text)
         return self._find("id", key) or self._find("alias", key) or self._find("mailbox", key)
 
@@ -92,7 +92,7 @@ class Roster:
         return self._find("lms", canonical_id(text))
 
     def named(self, name: str) -> set[str]:
-        """Either order of names, with or without accents, spaces and punctuation."""
+        """Those with this name, in either order, whatever its accents, spaces and punctuation."""
         return self._find("name", plain(name)) | self._find("words", _sorted_words(name))
 
     def _find(self, kind: str, key: str) -> set[str]:

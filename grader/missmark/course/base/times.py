@@ -46,13 +46,13 @@ def zone_named(name: str) -> tzinfo:
 
 
 def zone_name(moment: datetime) -> str:
-    """What `zone_named` reads back."""
+    """The zone as text that `zone_named` reads back."""
     zone = moment.tzinfo
     return zone.key if isinstance(zone, ZoneInfo) else f"{moment:%z}".replace("+0000", "UTC")
 
 
 def read_time(text: str, zone: tzinfo | None, day_first: bool | None = None) -> datetime:
-    """A date alone means 23:59 that day. `zone` applies unless the text names its own."""
+    """Read a time, in `zone` unless it names its own. A date alone means 23:59 that day."""
     text = " ".join(text.split())
     if named := _ZONE_AT_END.fullmatch(text):
         text, zone = named[1], zone_named(named[2])
@@ -81,7 +81,7 @@ def puts_day_first(texts: Iterable[str]) -> bool | None:
 
 
 def _readings(text: str, zone: tzinfo | None) -> dict[bool, datetime]:
-    """With the month first and with the day first, which are often the same."""
+    """The time read with the month first and with the day first, which are often the same."""
     halves = [datetime(date.today().year, month, 1, tzinfo=zone) for month in (1, 7)]
     local = {each.tzname(): timezone(each.utcoffset() or timedelta()) for each in halves}
 

@@ -55,7 +55,7 @@ class Classroom:
         self.drawn, self.rng = Drawn(course, self.name, ledger.plan), Random(0)
 
     def sit(self, students: list[Student]) -> list[Simulated]:
-        """Every other student has an accident, until each kind has happened."""
+        """Work each student's paper. Every other one has an accident, each kind in turn."""
         simulated = []
         for place, student in enumerate(students):
             each = Simulated(student, self._work(student.id), self.due)
@@ -151,7 +151,7 @@ _ACCIDENTS: list[Callable[[Classroom, Simulated], None]] = [
 
 
 def simulated_students(count: int) -> list[Student]:
-    """Named after trees and birds, so that nobody takes them for people."""
+    """Students named after trees and birds, so that nobody takes them for people."""
     return [
         Student(
             f"{4001 + n:07}",

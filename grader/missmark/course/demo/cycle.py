@@ -67,7 +67,7 @@ def run_demo(root: Path, count: int, say: Callable[[str], None]) -> Demo:
     say("grade: the notebooks")
     grade(course, NAME)
 
-    say("mark and enter: two simulated markers tick the rubric, and leave one answer for you")
+    say("mark and enter: two simulated markers tick the rubric")
     saved = mark_written(course, simulated)
     with editing(course, NAME) as ledger:
         clerk = Clerk(ledger, Entered())

@@ -21,7 +21,7 @@ Slip = tuple[str, str, Value]  # part, mistake, wrong value
 
 @dataclass
 class Paper:
-    """`earned` comes from the rule that one slip costs once, and not from marking the answers."""
+    """A worked paper, and what it earns by the rule that one slip costs once, not by marking."""
 
     notebook: dict[str, Any]
     earned: dict[str, float] = field(default_factory=dict)  # by problem, a mark being a point
@@ -40,7 +40,7 @@ class Paper:
 
 
 def work(release: bytes, drawn: Drawn, student: str, ability: float, rng: Random) -> Paper:
-    """`ability` is the chance of getting through a problem without a slip."""
+    """Work one paper. `ability` is the chance of getting through a problem without a slip."""
     paper = Paper(json.loads(release))
     paper.cell("student-id")["source"] = f'paper.sign("{student}")'
     for problem_id in drawn.latest:
@@ -66,7 +66,7 @@ def _answer(paper: Paper, problem: Problem, ability: float, rng: Random) -> None
 
 @cache
 def slips(problem: Problem) -> list[Slip]:
-    """Those that a student would carry on from, and that no other mistake resembles."""
+    """The mistakes that a student would carry on from, and that no other mistake resembles."""
     return [
         (part.name, mistake, value)
         for part in problem.parts.values()
@@ -78,7 +78,7 @@ def slips(problem: Problem) -> list[Slip]:
 
 
 def _leads_somewhere(problem: Problem, slipped: Part, value: Value) -> bool:
-    """Nobody hands in a share of 300%."""
+    """Whether a slip's results are plausible enough to hand in, as a share of 300% is not."""
     worked, wrong = problem.assuming({slipped.name: value}), [(value, problem.value_of(slipped))]
     for part in problem.parts.values():
         followed, key = worked.value_of(part), problem.value_of(part)
@@ -90,7 +90,7 @@ def _leads_somewhere(problem: Problem, slipped: Part, value: Value) -> bool:
 
 
 def answers(problem: Problem, slip: Slip | None) -> dict[str, str]:
-    """Later parts are worked correctly from the slip."""
+    """Each part's answer, with later parts worked correctly from the slip."""
     worked = problem.assuming({slip[0]: slip[2]}) if slip else problem
     parts = (problem.parts[prompt.name] for prompt in problem.sheet.checked)
     return {part.name: typed(problem, part, worked.value_of(part)) for part in parts}

@@ -94,7 +94,7 @@ def _note(found: Standing) -> str:
 
 
 def for_lms(ledger: Ledger, lms: str, title: str) -> Export:
-    """Only the students with a score, since importing a blank can erase a grade."""
+    """A file for an LMS to import, of only those with a score, since a blank can erase a grade."""
     learnt = {
         student: number
         for account, student in ledger.facts.accounts.items()

@@ -14,7 +14,7 @@ from missmark.errors import MissmarkError
 
 
 def fill(ledger: Ledger, sheet: Path, title: str, rescale: bool, encoding: str | None) -> Export:
-    """Where no score is known, or the student is excused, the LMS's own entry is left alone."""
+    """Fill in a copy of the LMS's sheet. An excused or unscored student keeps their entry."""
     table = read_table(sheet, rows.likeness, "students' names or ids", encoding)
     layout = layout_of(table)
     item = _item(table, layout, title)
@@ -52,7 +52,7 @@ def fill(ledger: Ledger, sheet: Path, title: str, rescale: bool, encoding: str |
 
 
 def _decimal_mark(table: Table, layout: Layout) -> str:
-    """The one that the sheet's own marks and maxima use."""
+    """The decimal mark that the sheet's own marks and maxima use."""
     marks = [cells[item.place] for _, cells in table.rows for item in layout.items]
     numbers = [*marks, *(item.most for item in layout.items)]
     return "," if any(re.fullmatch(r"-?[\d.]+,(\d\d?|\d{4,})", each) for each in numbers) else "."

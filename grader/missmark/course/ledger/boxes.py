@@ -86,7 +86,10 @@ class Boxes:
         points: dict[Cell, float],
         beside_box: Callable[[Cell], float],
     ) -> None:
-        """`points` are those last written, and `beside_box` those that a marker now sees."""
+        """Record what a person has changed in one student's boxes.
+
+        `points` are those last written, and `beside_box` those that a marker now sees.
+        """
         grading = entry.grading
         for cell, row in self.grades(student).items():
             worth, old = (
@@ -120,7 +123,7 @@ class Boxes:
             entry.accept(looked_into)
 
     def extension(self, student: str) -> timedelta | None:
-        """None if the student has no row."""
+        """The extension that Formgrader shows, or None if the student has no row."""
         row = self.submission(student)
         return row and (row["extension"] or timedelta())  # type: ignore[return-value]
 
@@ -132,7 +135,7 @@ class Boxes:
         time: datetime | None,
         asked: dict[Cell, float],
     ) -> None:
-        """Flags and penalties that are out of date are left as they are, until the next grading."""
+        """Write one student's marks to their boxes. Stale flags and penalties await a grading."""
         grading, points = found.grading, self.cells.points
         submission = self._row(_SUBMISSIONS, self.cells.assignment_id, found.student.id)
         extension = timedelta(seconds=entry.extension_seconds) or None

@@ -8,7 +8,7 @@ from missmark.course.ledger.ledger import Ledger
 
 
 def changed_marks(before: Mapping[str, Standing], ledger: Ledger) -> Iterator[tuple[str, str]]:
-    """Each such student, and their old and new totals with the problems that differ."""
+    """Each student whose marks differ, with their old and new totals and the problems."""
     for id in sorted(before.keys() & ledger.standings.keys()):
         old, new = before[id], ledger.standings[id]
         changed = [

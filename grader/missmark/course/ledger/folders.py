@@ -46,7 +46,7 @@ def new_attempt(
 def take_in(
     course: Course, name: str, entries: dict[str, Entry], recogniser: Callable[[], Recogniser]
 ) -> list[tuple[Attempt, str, str]]:
-    """Gives each attempt whose folder has been renamed, with its old student and its new."""
+    """Record changes in submitted/. Gives each renamed attempt, with its old and new student."""
     present = {student for student in course.submitters(name) if not course.excludes(student)}
     gone = {
         each.shown.files: (id, each.shown)

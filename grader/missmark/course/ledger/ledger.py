@@ -126,7 +126,7 @@ class Ledger:
 
     @cached_property
     def points(self) -> dict[Cell, float]:
-        """Of the cells that count."""
+        """The points of each cell that counts."""
         return self.drops.points(self.full_points) if self.settings.dropped else self.full_points
 
     @cached_property
@@ -142,7 +142,7 @@ class Ledger:
 
     @cached_property
     def full_points(self) -> dict[Cell, float]:
-        """Before anything is dropped."""
+        """Each cell's points before anything is dropped."""
         if not self.settings.problems:
             asked = {cell for question in self.facts.questions for cell in question.marks}
             return {c: worth for c, worth in self.cells.points.items() if c in asked or not asked}
@@ -159,7 +159,7 @@ class Ledger:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """Those that count, each with only its cells that count."""
+        """The questions that count, each with only its cells that count."""
         left = ((q, {c: n for c, n in q.marks.items() if c in self.points}) for q in self.asked)
         return [Question(each.id, each.title, marks, each.parts) for each, marks in left if marks]
 
@@ -242,7 +242,7 @@ class Ledger:
         return self.counted(student) if self.boxes.submission(student) else None
 
     def _points_beside(self, student: str, cell: Cell) -> float:
-        """Stock nbgrader may have changed the points, and may or may not have regraded since."""
+        """The maximum that a marker sees beside a box, which stock nbgrader may have changed."""
         if self.facts.points.get(cell) != self.cells.points[cell]:
             notebook, _, name = cell.partition("/")
             for each in self.notebook("autograded", notebook, student).get("cells", ()):

@@ -44,7 +44,7 @@ _OLD_LINES = re.compile(
 
 
 def migrate(course: Course, db: sql.Connection) -> bool:
-    """Whether there was anything to bring in."""
+    """Bring version 1's files and table into the record, and say whether there were any."""
     graded = sql.inspect(db).has_table("missmark_record")
     if not (graded or any(course.private.rglob("*.json"))):
         return False

@@ -11,9 +11,9 @@ from missmark.errors import MissmarkError
 
 
 class Takeover(NotebookExporter):
-    """A converter makes its exporter once it has listed its work, and before it touches any.
+    """An exporter that does its converter's work as it is made, and leaves it none.
 
-    This one does that work as it is made, and leaves the list empty.
+    A converter makes its exporter once it has listed its work, and before it touches any.
     """
 
     def __init__(self, **options: Any) -> None:
@@ -32,5 +32,5 @@ class Takeover(NotebookExporter):
             raise NbGraderException(str(refusal)) from refusal
 
     def run(self, course: Course, name: str, students: str) -> None:
-        """`students` is a pattern for their ids."""
+        """Do the converter's work for the students whose ids fit a pattern."""
         raise NotImplementedError

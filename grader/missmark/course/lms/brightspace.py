@@ -31,7 +31,7 @@ def feedback_name(name: str, label: Label, page: str) -> str:
 
 
 def _clock(text: str) -> datetime | None:
-    """A file's name can't hold the colon, so 9:05 PM is `905 PM` or `9_05 PM`."""
+    """Read the time in a file's name, where 9:05 PM is `905 PM` or `9_05 PM`."""
     text = re.sub(r"(?i)\b(\d{1,2})[_.]?(\d\d)( ?[ap]\.?m\.?)?$", r"\1:\2\3", text)
     with suppress(MissmarkError):
         return read_time(text, UTC).replace(tzinfo=None)
@@ -46,7 +46,7 @@ def layout(table: Table) -> Layout | None:
 
 
 def fresh(scores: Scores, title: str, most: str) -> Rows:
-    """One key is enough, and an empty key column could be refused."""
+    """A file to import, with one key column, since an empty one could be refused."""
     students = [student for student, _ in scores]
     by_login = all(each.username for each in students) and not all(s.number for s in students)
     header = ["Username" if by_login else "OrgDefinedId", f"{title} Points Grade"]

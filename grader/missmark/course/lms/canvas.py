@@ -27,7 +27,7 @@ def label(name: str) -> Label | None:
 
 
 def feedback_name(name: str, label: Label, page: str) -> str:
-    """Canvas gives the comment's file the student's file's name, so it must be of that kind."""
+    """Name the feedback as the kind of file that was sent, since Canvas gives it that name."""
     kind = "ipynb" if label.file.lower().endswith(".ipynb") else "html"
     return f"{name.removesuffix(label.file)}feedback.{kind}" if label.upload else ""
 

@@ -52,12 +52,12 @@ def columns_of(table: Table) -> dict[str, list[int]]:
 
 
 def identifier(cell: str) -> str:
-    """Brightspace puts # before an id, and some programs put .0 after one."""
+    """An id without the # that Brightspace puts before it, or a spreadsheet's .0 after it."""
     return re.sub(r"^(\d+)\.0+$", r"\1", cell.removeprefix("#"))
 
 
 def described(cells: list[str], columns: dict[str, list[int]]) -> Student:
-    """Its id is whatever the plain `ID` column holds, which may be nothing."""
+    """The student that a row describes. The id is the plain `ID` column's, and may be empty."""
     row = {role: " ".join(cells[places[0]].split()) for role, places in columns.items()}
     first, last = row.get("first_name", ""), row.get("last_name", "")
     if not (first or last):

@@ -86,6 +86,6 @@ def items_in(table: Table, heading: re.Pattern[str], most: list[str] | None = No
 
 
 def read_number(text: str) -> float | None:
-    """An LMS writes two decimal places or fewer after a comma, so 1,000 is a thousand."""
+    """Read a number as an LMS writes it: 1,5 is one and a half, and 1,000 a thousand."""
     text = re.sub(r",(?=\d{3}(\D|$))|\.(?=\d{3},)", "", text).replace(",", ".")
     return float(text) if re.fullmatch(r"\d+(\.\d+)?", text) else None

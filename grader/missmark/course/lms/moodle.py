@@ -25,7 +25,7 @@ def label(name: str) -> Label | None:
 
 
 def feedback_name(name: str, label: Label, page: str) -> str:
-    """In a folder or not, as the download was, since each Moodle reads what it writes."""
+    """Name the page in a folder or not, as the download was: each Moodle reads what it writes."""
     return f"{name.removesuffix(label.file)}{page}" if label.file else f"{name}/{page}"
 
 
@@ -39,7 +39,7 @@ def participants(table: Table) -> dict[int, str]:
 
 
 def layout(table: Table) -> Layout | None:
-    """In any language, the grade is just before its maximum, which is the same on every row."""
+    """Find the grade's column in any language: just before a maximum that all rows share."""
     if not participants(table) or any(re.search(r" \(\d+\)$", each) for each in table.header):
         return None
     for at in reversed(range(3, len(table.header))):

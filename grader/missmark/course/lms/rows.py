@@ -10,12 +10,12 @@ from missmark.ids import canonical_id
 
 
 def likeness(cells: list[str]) -> int:
-    """Moodle's headings may be in any language, so a wide enough row will do."""
+    """How much a row looks like headings. Moodle's may be in any language, so width counts."""
     return columns.likeness(cells) + (sum(map(bool, cells)) > 4)
 
 
 def students_by_row(table: Table, roster: Roster, accounts: Mapping[str, str]) -> dict[int, str]:
-    """Rows that fit nobody, or leave any doubt, are left out. `accounts` are from collecting."""
+    """The student of each row that leaves no doubt. `accounts` are from collecting."""
     roles, participants = columns.columns_of(table), moodle.participants(table)
     if participants:
         addresses = [place for place, cell in enumerate(table.rows[0][1]) if "@" in cell]

@@ -29,7 +29,7 @@ Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its ce
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are trimmed, blank rows are gone, and every row is at least as long as the header."""
+    """A sheet's header and rows, with cells trimmed, blank rows gone and short rows padded."""
 
     source: str
     header: list[str]
@@ -42,7 +42,7 @@ class Table:
 def read_table(
     path: Path, likeness: Callable[[list[str]], int], wanted: str, encoding: str | None
 ) -> Table:
-    """The header is the row with the most `likeness`. `wanted` describes one, for refusals."""
+    """Read a sheet, whose header is the row with most `likeness`. `wanted` describes one."""
     if path.stat().st_size > MAX_BYTES:
         raise MissmarkError(f"{path.name} is over {MAX_BYTES >> 20} MB, the limit for a sheet.")
     found = []
@@ -126,7 +126,7 @@ def _shown(cell: Any) -> str:
 
 
 def _text(cell: str) -> str:
-    """Without the wrappers that keep a spreadsheet from reading text as a number or formula."""
+    """A cell without the wrappers that stop a spreadsheet reading it as a number or formula."""
     cell = unicodedata.normalize("NFC", cell.replace("\u200b", "").replace("\xa0", " ")).strip()
     if cell.startswith(('="', "'")):
         return re.sub(r"""^="(.*)"$|^'([\d=+@-].*)""", r"\1\2", cell)
@@ -134,7 +134,7 @@ def _text(cell: str) -> str:
 
 
 def inert(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """The cell, with a leading apostrophe if a spreadsheet would run it as a formula."""
     runs = unicodedata.normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs and not re.fullmatch(r"-[\d.]*", cell) else cell
 

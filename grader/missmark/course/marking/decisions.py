@@ -16,7 +16,7 @@ from missmark.errors import MissmarkError
 def set_deadline(
     course: Course, name: str, due: str | None, timezone: str | None, policy: str | None
 ) -> Ledger:
-    """Change whichever of these is given."""
+    """Change the due date, its zone or the late policy, whichever are given."""
     with editing(course, name) as ledger:
         if due or timezone or policy:
             ledger.settings.amend(due, timezone, policy)
@@ -83,7 +83,7 @@ def drop(
 def choose_attempt(
     course: Course, name: str, student: str, use: str | None, time: str | None
 ) -> Ledger:
-    """`use` is an attempt's number, "latest" or "none". `time` dates the one that then counts."""
+    """Choose the attempt that counts, by number, "latest" or "none", and give it a time."""
     with editing(course, name) as ledger:
         id = ledger.roster.find(student).id
         entry = ledger.entry(id)

@@ -26,7 +26,7 @@ class MarkingPage:
 def write_marking_pages(
     ledger: Ledger, markers: list[str], students: list[str], problems: list[str]
 ) -> list[MarkingPage]:
-    """Share the cards evenly, so that each marker has as few questions as can be."""
+    """Write each marker a page with an even share of the cards, and as few questions as can be."""
     markers = list({each.casefold(): each for each in markers or ["marker"]}.values())
     if unfit := [each for each in markers if not is_safe_id(each)]:
         raise MissmarkError(f"{unfit[0]!r} can't name a marker. Use letters and digits.")

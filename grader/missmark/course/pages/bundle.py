@@ -21,7 +21,7 @@ class FeedbackZip:
 
 
 def write_bundles(ledger: Ledger, pages: Mapping[str, Path]) -> list[FeedbackZip]:
-    """One zip for the LMS that most work came from, and one by student id for any other pages."""
+    """Write a zip for the LMS that most work came from, and one by student id for the rest."""
     named = {id: _lms_name(ledger, id) for id in pages}
     systems = [lms for lms, _ in named.values() if lms]
     lms = max(sorted(set(systems)), key=systems.count, default="")

@@ -24,7 +24,7 @@ class Tally:
 
 
 def common_mistakes(ledger: Ledger) -> list[Tally]:
-    """Commonest first. A student counts once for a mistake, however often they make it."""
+    """The class's mistakes, commonest first. A student counts once for each."""
     tallies: dict[str, Tally] = {}
     results = Results(ledger)
     for student, found in ledger.standings.items():

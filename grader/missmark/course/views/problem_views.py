@@ -42,7 +42,7 @@ class Results:
         self.drawn = Drawn(ledger.course, ledger.name, ledger.plan)
 
     def of(self, found: Standing) -> Iterator[Outcome]:
-        """For each problem that counts."""
+        """The student's outcome on each problem that counts."""
         return filter(None, (self.one(found, question.id) for question in self.questions))
 
     def one(self, found: Standing, problem_id: str) -> Outcome | None:
@@ -55,7 +55,7 @@ class Results:
 
 @dataclass(frozen=True)
 class Solved:
-    """All in Markdown."""
+    """One part with its key, working and rubric, in Markdown."""
 
     prompt: Prompt
     key: str

@@ -59,7 +59,7 @@ def as_floats(name: str, column: Array) -> Array:
 
 def require_matched(**inputs: Values) -> None:
     """Refuses unequal lengths and unequal pandas indexes, since rows pair up by position."""
-    given = {name: values for name, values in inputs.items() if _is_column(values)}
+    given = {name: values for name, values in inputs.items() if is_column(values)}
     if len({len(values) for values in given.values()}) > 1:
         lengths = ", ".join(f"{name} has {len(values)}" for name, values in given.items())
         raise ValueError(f"unequal lengths: {lengths}")
@@ -83,7 +83,7 @@ def require_weights(name: str, weights: Array) -> None:
 
 
 def require_column(name: str, values: Values) -> None:
-    if not _is_column(values):
+    if not is_column(values):
         raise ValueError(f"{name} must be a list, array or Series, not {type(values).__name__}")
     if len(values) == 0:
         raise ValueError(f"{name} is empty")
@@ -96,6 +96,7 @@ def refuse(name: str, faulty: Array, fault: str) -> None:
 
 
 def is_missing(value: Any) -> bool:
+    """Whether this is None, or a value such as NaN or pandas.NA that does not equal itself."""
     return value is None or (value != value) is not False and (value != value) is not np.False_
 
 
@@ -106,7 +107,7 @@ def surely(compare: np.ufunc, column: Array, bound: int) -> Array:
     return np.equal(compare(column, bound, dtype=object), True)
 
 
-def _is_column(values: Any) -> bool:
+def is_column(values: Any) -> bool:
     is_ordered = hasattr(values, "__len__") and not isinstance(values, str | bytes | Mapping | Set)
     return is_ordered and getattr(values, "ndim", 1) > 0
 
@@ -135,10 +136,15 @@ def read_column(name: str, values: Values) -> Array:
     if isinstance(next(iter(values)), float):
         with suppress(TypeError, OverflowError):  # the slow path below names the culprit
             return np.frombuffer(array.array("d", values))
-    if not set(map(type, values)) <= {int, Fraction, float}:
+    if not (types := set(map(type, values))) <= {int, Fraction, float}:
+        # One stray cell turns a file's whole column to text, so blame that before any numeral.
+        for position, value in enumerate(values):
+            if isinstance(value, str) and not value.lstrip("-").replace(".", "", 1).isdigit():
+                _number(name, position, value)
         values = [_number(name, position, value) for position, value in enumerate(values)]
+        types = set(map(type, values))
     column = np.fromiter(values, object, len(values))
-    return as_floats(name, column) if float in set(map(type, values)) else column
+    return as_floats(name, column) if float in types else column
 
 
 def _number(name: str, position: int, value: Any) -> Any:

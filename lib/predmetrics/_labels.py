@@ -23,10 +23,6 @@ def read_labels(name: str, labels: Values) -> tuple[Array, list]:
 
 
 def _factorize(labels: Values) -> tuple[Array, list]:
-    if hasattr(getattr(labels, "dtype", None), "categories"):  # coded already, which saves hashing
-        codes, found = pd.Categorical(labels).codes.astype(np.intp), labels.dtype.categories
-        if codes.min() == 0 and np.bincount(codes, minlength=len(found)).all():
-            return codes, found.tolist()
     if hasattr(labels, "__array__"):
         is_pandas = hasattr(labels, "factorize")
         codes, found = pd.factorize(labels if is_pandas else np.asarray(labels), sort=True)

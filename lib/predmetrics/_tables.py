@@ -1,11 +1,14 @@
-"""Reads a table, and picks out its columns by name."""
+"""Reads a table, and picks out its columns and rows."""
 
 from collections.abc import Hashable, Iterable
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from ._arithmetic import Array, Values
 from ._deferred import pd
-from ._inputs import as_floats, read_column
+from ._inputs import as_floats, is_column, read_column
 
 
 def read_table(data: Any) -> "pd.DataFrame":
@@ -26,6 +29,14 @@ def select(data: Any, name: Hashable) -> Values:
 
 def select_numbers(data: Any, name: Hashable) -> Array:
     return as_floats(f"column {name!r}", read_column(f"column {name!r}", select(data, name)))
+
+
+def take(values: Values, rows: Array | slice) -> Values:
+    """These rows of a column, before it is read: the others may hold anything, such as 0/0."""
+    if isinstance(rows, slice) or not is_column(values):
+        return values
+    is_array = hasattr(values, "__array__")
+    return np.asanyarray(values)[rows] if is_array else list(compress(values, rows))
 
 
 def read_names(names: Any) -> list[Any]:

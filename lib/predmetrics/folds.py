@@ -50,12 +50,11 @@ def assign_folds(
 
 
 def _deal(rows: Array, k: int, generator: np.random.Generator) -> Array:
+    """Each group's fold, given its number of rows: the largest first, each to the emptiest fold."""
     shuffled = generator.permutation(len(rows))
-    folds, emptiest = np.empty_like(rows), [(0, fold) for fold in range(1, k + 1)]
-    for group in shuffled[np.argsort(-rows[shuffled], kind="stable")].tolist():
-        filled, fold = emptiest[0]
-        heapq.heapreplace(emptiest, (filled + rows.item(group), fold))
-        folds[group] = fold
+    order = shuffled[np.argsort(-rows[shuffled], kind="stable")]
+    folds, heap = np.empty_like(rows), list(range(k))  # each entry is k × rows so far + fold
+    folds[order] = [heapq.heapreplace(heap, heap[0] + k * n) % k + 1 for n in rows[order].tolist()]
     return folds
 
 

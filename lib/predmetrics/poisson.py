@@ -1,5 +1,6 @@
 """Claim counts y with exposure x: y ~ Poisson(μ), where μ = x × rate."""
 
+import inspect
 import warnings
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ._arithmetic import Array, Number, Values, divide, log, mean, result, total, totals
 from ._inputs import read, read_pairs, refuse, require_matched, require_nonnegative, require_weights
 from ._labels import read_labels
+from ._tables import take
 
 _NO_ESTIMATE = (
     "the likelihood rises as the rate falls to the boundary at 0, so there is no finite estimate "
@@ -24,7 +26,8 @@ def exposed_rows(y: Array, x: Array, y_name: str, x_name: str) -> Values:
     if empty.all():
         raise ValueError(f"{x_name} has a zero in every row")
     counted = f"{empty.sum():,} of {len(x):,} rows are left out"
-    warnings.warn(f"{counted}: {x_name} and {y_name} are both 0 there", stacklevel=3)
+    ours = sum(__file__.removesuffix("poisson.py") in call.filename for call in inspect.stack(0))
+    warnings.warn(f"{counted}: {x_name} and {y_name} are both 0 there", stacklevel=ours + 1)
     return ~empty
 
 
@@ -50,25 +53,25 @@ def out_of_fold_counts(
     [2/3, 2/3, 8/5, 4/5, 4/5, 2/5]
     """
     y, x = read(counts=counts, exposures=exposures)
-    fold, fold_names = read_labels("folds", folds)
-    level, level_names = read_labels("levels", [0] * len(y) if levels is None else levels)
     require_matched(counts=counts, exposures=exposures, folds=folds, levels=levels)
+    rows, expected = exposed_rows(y, x, "counts", "exposures"), np.zeros_like(x)
+    y, x, levels = y[rows], x[rows], np.zeros(len(y), int) if levels is None else levels
+    fold, fold_names = read_labels("folds", take(folds, rows))
+    level, level_names = read_labels("levels", take(levels, rows))
     if len(fold_names) < 2:
         raise ValueError("cross-validation needs at least 2 folds, but there is 1")
-    rows = exposed_rows(y, x, "counts", "exposures")
     _, own = np.unique(fold * len(level_names) + level, return_inverse=True)
     # A row trains on its level's total, less the part of that total which is in its own fold.
     count, exposure = (totals(level, v)[level] - totals(own, v)[own] for v in (y, x))
-    if (failed := np.flatnonzero((count == 0) & (x != 0))).size:
+    if (failed := np.flatnonzero(count == 0)).size:
         row = failed[fold[failed].argmin()]
         name = level_names[level[row]]
         where = f"the training rows for fold {fold_names[fold[row]]!r}"
         if exposure[row] == 0:
             raise ValueError(f"unseen level: {name!r} is absent from {where}")
-        where = where if levels is None else f"level {name!r} of {where}"
+        where = where if len(level_names) == 1 else f"level {name!r} of {where}"
         raise ValueError(f"all-zero counts in {where}: {_NO_ESTIMATE}")
-    expected = np.zeros_like(x)
-    expected[rows] = x[rows] * divide(count[rows], exposure[rows])
+    expected[rows] = x * divide(count, exposure)
     return result(expected)
 
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from ._arithmetic import Array, Number, Values, area, comparable, divide, is_exact, result, rounding
 from ._deferred import pd
-from ._inputs import read, read_whole, refuse
+from ._inputs import read, read_whole, refuse, require_matched
+from ._tables import take
 from .poisson import exposed_rows
 
 MAX_BINS = 10_000
@@ -98,13 +99,16 @@ def gini(y_true: Values, y_pred: Values, *, exposure: Values | None = None) -> N
 
 
 def _read(y_true: Values, exposure: Values | None, **predictions: Values) -> list:
-    """The columns, and the relative gap below which float keys tie: (rate × x) / x is inexact."""
-    y, *columns, x = read(y_true=y_true, **predictions, exposure=exposure)
-    x = np.ones_like(y) if x is None else x
-    rows = exposed_rows(y, x, "y_true", "exposure")
+    """The exposed rows, and the relative gap below which floats tie, as (rate × x) / x may."""
+    given = {"y_true": y_true, **predictions, "exposure": exposure}
+    y, x = read(y_true=y_true, exposure=exposure)
+    rows = exposed_rows(y, np.ones_like(y) if x is None else x, "y_true", "exposure")
+    if not isinstance(rows, slice):
+        require_matched(**given)
+    y, *columns, x = read(**{name: take(values, rows) for name, values in given.items()})
     is_divided = exposure is not None or len(predictions) > 1
     noise = 8 * max(map(rounding, [exposure, *predictions.values()])) if is_divided else 0
-    return [*(comparable(column[rows]) for column in (y, *columns, x)), max(noise, 1e-12)]
+    return [*map(comparable, (y, *columns, np.ones_like(y) if x is None else x)), max(noise, 1e-12)]
 
 
 def _running_totals(key: Array, noise: float, *columns: Array) -> list[Array]:

@@ -147,3 +147,8 @@ def test_columns_and_tables_of_other_libraries():
 def test_a_star_import_brings_no_module_to_hide_a_variable():
     assert {"rmse", "FitWarning", "report"} <= set(pm.__all__)
     assert not {"folds", "groups", "poisson"} & set(pm.__all__)
+
+
+def test_the_stray_cell_is_named_in_a_column_that_it_turned_to_text():
+    with pytest.raises(ValueError, match="position 2: '#N/A!'"):
+        pm.rmse(pd.Series(["1200.5", "-3", "#N/A!"]), 0)

@@ -39,11 +39,14 @@ def book():
         lambda d: pm.lift_table(d.claims, d.a, exposure=d.years),
         lambda d: pm.double_lift_table(d.claims, d.a, d.b, exposure=d.years),
         lambda d: pm.binned_rates(d.claims, d.area, exposure=d.years),
+        lambda d: pm.binned_rates(d.claims, d.a / d.years, exposure=d.years),  # 0/0 is no matter
+        lambda d: pm.out_of_fold_counts(d.claims, d.years, d.fold.where(d.years > 0)).sum(),
     ],
 )
 def test_a_measure_is_that_of_the_other_rows(book, measure):
-    with pytest.warns(UserWarning, match=COUNTED):
+    with pytest.warns(UserWarning, match=COUNTED) as warned:
         found = measure(book)
+    assert [each.filename for each in warned] == [__file__]
     np.testing.assert_allclose(found, measure(book.drop(EMPTY)))
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from .._arithmetic import Array, Values
 from .._deferred import pd
 from .._display import Report, Section
-from .._inputs import read_whole, require_column, require_matched, require_weights
+from .._inputs import read_whole, require_matched, require_weights
 from .._labels import read_labels, read_times
-from .._tables import read_names, read_table, select, select_numbers
+from .._tables import read_names, read_table, select, select_numbers, take
 from ..folds import assign_folds
 from ..poisson import exposed_rows, unit_deviances
 from .rating_cells import out_of_fold_rates, read_design
@@ -62,9 +62,8 @@ def cross_validate_poisson(
     y, x = select_numbers(data, count), select_numbers(data, exposure)
     rows = exposed_rows(y, x, f"count column {count!r}", f"exposure column {exposure!r}")
     if not isinstance(folds, Hashable):
-        require_column("folds", folds)
         require_matched(data=data, folds=folds)
-        folds = pd.Series(folds).iloc[rows]
+        folds = take(folds, rows)
     predictions, data, y, x = np.zeros(len(y)), data[rows], y[rows], x[rows]
     w = None if weight is None else select_numbers(data, weight)
     if w is not None:
@@ -160,8 +159,6 @@ def _sections(per_fold: Any, pooled: Any, failures: Any, left_out: int, forward:
 def _describe(failures: "pd.DataFrame", most: int = 10) -> list[str]:
     """A sentence for each of the first few failures of each cause."""
     shown = failures.groupby("cause").head(most)
-    lines = [
-        f"Fold {f.fold}, {f.cause} (rows: {f.rows:,}): {f.detail}." for f in shown.itertuples()
-    ]
-    more = len(failures) - len(shown)
+    rows, more = shown.itertuples(), len(failures) - len(shown)
+    lines = [f"Fold {f.fold}, {f.cause} (rows: {f.rows:,}): {f.detail}." for f in rows]
     return lines + [f"{more:,} more are in .failures."] * bool(more)

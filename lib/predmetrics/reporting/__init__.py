@@ -111,22 +111,16 @@ def _averages(cases: Cases) -> Section:
     notes = [f"Against the baseline, the model is {'; '.join(said)}."]
     if cases.baseline is None:
         table.loc["Bias", "baseline"] = 0.0  # by construction, but for rounding
-        notes.append(
-            f"The baseline predicts these rows' own mean, {number(centre)}, for all of them."
-        )
+        notes.append(f"The baseline always predicts these rows' own mean, {number(centre)}.")
     if parts.mse > 0:
         notes.append(
             f"MSE is {number(parts.mse)} in squared units: {percent(parts.bias**2 / parts.mse)} of "
             "it is squared bias, and the rest is the variance of the errors."
         )
     if np.isin(y, [0, 1]).all() and ((p >= 0) & (p <= 1)).all():
-        notes.append(
-            "Outcomes are 0 or 1: if predictions are probabilities, MSE is the Brier score."
-        )
+        notes.append("Outcomes are 0 or 1, so for probabilities MSE is the Brier score.")
     if len(y) < FEW:
-        notes.append(
-            f"With fewer than {FEW} rows the scores are unstable, and no interval is given."
-        )
+        notes.append(f"With fewer than {FEW} rows, scores are unstable and no interval is given.")
     else:
         e = y - p
         intervals = {

@@ -70,9 +70,7 @@ def by_range(cases: Cases, cuts: Values | None) -> Section:
     table = cases.scores_by("prediction", ranges_of(cases.p, cuts))
     notes = _findings(table, cases)
     if cuts is None:
-        notes.append(
-            "These ranges follow the quintiles; ones fixed beforehand are better evidence."
-        )
+        notes += ["These ranges follow the quintiles; ones fixed beforehand are better evidence."]
     title, across = "By size of prediction", f"Prediction ({cases.units})"
     return Section(title, notes, table, partial(plots.profile, table, across, cases.units))
 
@@ -99,9 +97,7 @@ def _mix(cases: Cases, periods: Values, group: Any) -> str:
     labels, ends = groups_of(cases, group), (0, periods.codes.max())
     first, last = (cases.scores_by("", labels, periods.codes == end) for end in ends)
     if set(first.index) != set(last.index):
-        return (
-            f"The first and last periods lack the same {group!r} groups, so mix is not split out."
-        )
+        return f"The first and last periods have different {group!r} groups: mix is not split out."
     last = last.reindex(first.index)
     change = mix_change(first.case_share, first.mse, last.case_share, last.mse)
     return (

@@ -8,7 +8,7 @@ from .._arithmetic import Array, Number
 from .._deferred import Deferred
 from .._display import number
 
-ticker = Deferred("matplotlib.ticker")
+ticker, figures = Deferred("matplotlib.ticker"), Deferred("matplotlib.figure")
 INK, BLUE, ORANGE = "#7a7a7a", "#2b8cca", "#e08a00"
 MAX_GROUPS = 12
 
@@ -16,9 +16,7 @@ MAX_GROUPS = 12
 def error_histogram(e: Array, threshold: Number | None, side: str, units: str) -> Any:
     figure, axes = _canvas("Distribution of errors")
     pad = max(1e-9 * abs(e).max(), 0 if np.ptp(e) else 0.5)
-    rows, edges = np.histogram(
-        e, bins=min(50, 5 + len(e) // 5), range=(e.min() - pad, e.max() + pad)
-    )
+    rows, edges = np.histogram(e, min(50, 5 + len(e) // 5), range=(e.min() - pad, e.max() + pad))
     axes.stairs(rows, edges, fill=True, color=BLUE)
     axes.axvline(0, color=INK, linewidth=0.8)
     if threshold is not None:
@@ -68,9 +66,7 @@ def _short(label: Any, most: int = 28) -> str:
 
 
 def _canvas(title: str, height: float = 3.0) -> tuple[Any, Any]:
-    figure = Deferred("matplotlib.figure").Figure(
-        figsize=(7, height), layout="constrained", facecolor="none"
-    )
+    figure = figures.Figure(figsize=(7, height), layout="constrained", facecolor="none")
     figure.set_label(title)
     axes = figure.add_subplot(facecolor="none")
     axes.set_title(title, color=INK, loc="left", fontsize=11)

@@ -170,10 +170,11 @@ def test_the_topic_list_shows_what_is_being_drilled(kernel):
     assert tab.html.split("</select>")[0].count(" selected") == 1
 
 
-def test_the_forms_need_no_jupyter_or_pandas():
+def test_lessons_and_forms_need_no_jupyter_or_pandas():
     script = """
 import sys
 sys.modules.update(dict.fromkeys(["IPython", "anywidget", "ipywidgets", "pandas", "nbformat"]))
+from missmark.study import session
 from missmark.study.forms import drill_form, exam_form
 record = exam_form.Record(None)
 for form in drill_form.DrillForm(drill_form.Drill(record, "4")), exam_form.ExamForm(record):

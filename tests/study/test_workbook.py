@@ -49,6 +49,16 @@ def test_study_inside_a_workbook_opens_that_one_and_trusts_its_lessons(workbook,
     assert NotebookNotary().check_signature(nbformat.read(workbook / "01-rmse.ipynb", 4))
 
 
+def test_check_skips_a_picture_unless_it_was_edited(workbook):
+    notebook = nbformat.read("04-pooled-metrics.ipynb", 4)
+    drawn, edited, *_ = (c for c in notebook.cells if "illustration" in c.metadata.get("tags", ()))
+    edited.source = 'from missmark import answer\nanswer("4.c1", mse="10.4")'
+    notebook.cells = [drawn, edited]  # with no first cell, drawing would fail
+    nbformat.write(notebook, "mine.ipynb")
+    marks = json.loads(CliRunner().invoke(main, ["check", "mine.ipynb", "--json"]).stdout)
+    assert (marks["score"], marks["errors"]) == (1, [])
+
+
 def test_check_reruns_the_notebook_and_writes_nothing(workbook):
     cells = [
         "from missmark import answer",

@@ -1,13 +1,13 @@
 """The notebook cells in which a problem is asked and answered."""
 
 import re
-from typing import Any
-
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from typing import TYPE_CHECKING, Any
 
 from missmark.problems.problem import Problem
 from missmark.problems.sheet import Prompt
+
+if TYPE_CHECKING:  # nbformat takes seconds to import, and a lesson's kernel needs only the ids
+    from nbformat import NotebookNode
 
 NOTEBOOK_VERSION = 1
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -33,8 +33,10 @@ def nbgrader_metadata(grade_id: str, **roles: Any) -> dict[str, Any]:
     return {"nbgrader": {"grade_id": grade_id, "schema_version": 3, **plain, **roles}}
 
 
-def answer_cell(problem: Problem) -> NotebookNode:
+def answer_cell(problem: Problem) -> "NotebookNode":
     """The cell in which a student answers, with a blank for each part."""
+    from nbformat.v4 import new_code_cell
+
     definitions, blanks = [], []
     for prompt in problem.sheet.checked:
         definition, blank = problem.parts[prompt.name].stub()
@@ -45,8 +47,10 @@ def answer_cell(problem: Problem) -> NotebookNode:
     return new_code_cell(source, id=cell_id("answer", problem.id))
 
 
-def written_cell(problem_id: str, prompt: Prompt, points: float) -> NotebookNode:
+def written_cell(problem_id: str, prompt: Prompt, points: float) -> "NotebookNode":
     """A cell that a person marks. It is empty, because JupyterLab opens such a cell for typing."""
+    from nbformat.v4 import new_markdown_cell
+
     name = written_id(problem_id, prompt.name)
     metadata = nbgrader_metadata(name, grade=True, solution=True, points=points)
     return new_markdown_cell("", id=name, metadata=metadata)

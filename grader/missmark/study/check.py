@@ -70,6 +70,15 @@ def errors_in(executed: NotebookNode) -> list[str]:
     ]
 
 
+def _without_pictures(notebook: NotebookNode) -> NotebookNode:
+    """Drop the cells that only draw, which take most of the time, unless they were edited."""
+    if number := lesson_number(notebook):
+        shipped = read(catalogue.notebooks_folder() / f"{catalogue.lesson(number).notebook}.ipynb")
+        drawing = {c.source for c in shipped.cells if "illustration" in c.metadata.get("tags", ())}
+        notebook.cells = [cell for cell in notebook.cells if cell.source not in drawing]
+    return notebook
+
+
 def check(path: Path) -> tuple[Scores, list[str]]:
     """The scores, and the errors met on the way."""
     notebook = read(path)
@@ -78,7 +87,7 @@ def check(path: Path) -> tuple[Scores, list[str]]:
             "This is a graded assignment, which only your instructor can mark. "
             "Its last cell lists what is missing or unreadable."
         )
-    executed = run(notebook, path.resolve().parent)
+    executed = run(_without_pictures(notebook), path.resolve().parent)
     found = scores(executed)
     if not found.problems and "missmark" not in notebook.metadata:
         raise MissmarkError(f"{path} is not a lesson and answers no exercise, so has no score.")

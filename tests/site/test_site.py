@@ -17,13 +17,11 @@ from missmark import answer
 from missmark.cli import main
 from missmark.problems import catalogue
 from missmark.problems.audit import right_answers
-from missmark.problems.exam_style.posing import asked_part, pose
 from missmark.problems.exams import find_exam, styles
-from missmark.problems.exhibits import exhibits_of
-from missmark.problems.variants import SEEDS, variant
+from missmark.problems.variants import SEEDS
 from missmark.study import answered
 from missmark.study.practice.record import FILE, Record
-from missmark.study.site.drawn_ahead import VARIANTS
+from missmark.study.practice.sitting import choose_exam
 from missmark.study.site.host import CAPSTONE
 
 needs_npm = pytest.mark.skipif(
@@ -47,6 +45,7 @@ ANSWER = """async (form, [code, answers]) => {
   await replied();
   return form.textContent;
 }"""
+PICTURE = r"data:image/svg[^)]*"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
 
 
@@ -87,6 +86,14 @@ def check(page, problem_id, **parts):
         box(exercise, part).fill(typed)
     press(exercise, "Check")
     return exercise
+
+
+def pictures(form):
+    return form.locator("img").evaluate_all("all => all.map(each => each.getAttribute('src'))")
+
+
+def as_text(exam):
+    return "".join(map(exam.introduce, exam.tasks))
 
 
 def saved_record(page):
@@ -204,9 +211,10 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
     turn(page, "practice")
     expect(form(page, "drill")).to_contain_text("Code ")
     for family in catalogue.families():
-        problem = catalogue.find(f"{family.id}-{SEEDS[0]}")
+        problem = catalogue.find(f"{family.id}-{SEEDS[-1]}")
         said = form(page, "drill").evaluate(ANSWER, [problem.code, right_answers(problem)])
-        assert problem.code in said and "JupyterLab" not in said
+        assert problem.code in said
+        assert pictures(form(page, "drill")) == re.findall(PICTURE, problem.sheet.statement)
         assert re.search(r"([1-9]\d*) of \1 marks", said), problem.code
     turn(page, "exam")
     exam = form(page, "exam")
@@ -214,7 +222,6 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         exam.get_by_role("combobox", name="Exam").select_option(style)
         press(exam, "Start")
         expect(exam.get_by_role("timer")).to_be_visible()
-        assert "JupyterLab" not in exam.inner_text()
         paper = find_exam(re.search(rf"{style}-\d+", exam.evaluate("form => form.page"))[0])
         exam.evaluate(ANSWER, ["", right_answers(paper)])
         press(exam, "Hand in")
@@ -223,15 +230,7 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         press(exam, "Choose another exam")
 
 
-def test_a_question_with_a_chart_can_be_posed_from_the_variants_that_were_drawn():
-    """Exam style draws until it can pose one, and the site has only these to draw from."""
-    charted = [each for each in catalogue.families() if exhibits_of(each)]
-    assert charted
-    for family in filter(asked_part, charted):
-        assert any(pose(variant(family, seed)) for seed in SEEDS[:VARIANTS]), family.id
-
-
-def test_exam_style_is_in_the_drill_and_on_a_timed_paper(device, site):
+def test_exam_style_is_in_the_drill_and_in_the_same_mock_exam_as_in_jupyterlab(device, site):
     page = opened(device("phone"), site, "practice")
     drill, exam = form(page, "drill"), form(page, "exam")
     drill.get_by_role("combobox", name="Style").select_option("exam")
@@ -240,12 +239,16 @@ def test_exam_style_is_in_the_drill_and_on_a_timed_paper(device, site):
     press(drill, "Solution")
     expect(drill).to_contain_text("Worked solution")
     turn(page, "exam")
-    exam.get_by_role("combobox", name="Exam").select_option("mixed")
+    mixed = (choose_exam(f"mixed-{seed}") for seed in SEEDS)
+    charted = next(each for each in mixed if re.search(PICTURE, as_text(each)))
+    exam.get_by_label("Code, to repeat an exam").fill(charted.code)
     press(exam, "Start")
+    expect(exam.get_by_role("timer")).to_be_visible()
+    assert pictures(exam)
     exam.get_by_role("radio").first.check()
     page.reload()
     expect(exam.get_by_role("radio").first).to_be_checked()
-    assert page.evaluate(FITS) and "JupyterLab" not in exam.inner_text()
+    assert page.evaluate(FITS)
     press(exam, "Hand in")
     press(exam, "Yes, hand it in")
     expect(exam).to_contain_text("Handed in")

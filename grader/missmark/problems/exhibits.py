@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from io import StringIO
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -16,26 +17,6 @@ if TYPE_CHECKING:
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "", "font.family": "sans-serif"}
 _STYLE |= {"font.sans-serif": "DejaVu Sans, Verdana"}
 
-# The site has no matplotlib or pandas, so it brings these with it: by problem id, seed and name.
-prepared: dict[str, dict[int, dict[str, str]]] = {}
-_NOT_PREPARED = "*(Only JupyterLab can show the chart or table that goes with this code.)*"
-
-
-class _Exhibit(property):
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, problem: Any, owner: type | None = None) -> Any:
-        if problem is None or problem.id not in prepared:
-            return super().__get__(problem, owner)
-        return prepared[problem.id].get(problem.seed, {}).get(self.name, _NOT_PREPARED)
-
-
-def exhibits_of(problem: "Problem") -> dict[str, str]:
-    """The Markdown of each chart and data table, by name."""
-    names = (n for n in dir(problem) if isinstance(getattr(type(problem), n, None), _Exhibit))
-    return {name: getattr(problem, name) for name in names}
-
 
 def chart(alternative_text: str) -> Callable[[Callable[[Any, Any], object]], property]:
     """Decorate a method that draws on matplotlib axes. It reads the givens as floats.
@@ -45,15 +26,18 @@ def chart(alternative_text: str) -> Callable[[Callable[[Any, Any], object]], pro
     if not isinstance(alternative_text, str) or not alternative_text.strip():
         raise TypeError('a chart needs alternative text, as in @chart("Claims rise each year.")')
 
-    def decorate(draw: Callable[[Any, Any], object]) -> property:
-        def markdown(problem: "Problem") -> str:
-            words = " ".join(fill(alternative_text, problem, exactly=True).split())
-            words = re.sub(r"[][\\`]", r"\\\g<0>", words)
-            return f"![{words}](data:image/svg+xml,{quote(_svg(draw, problem), safe='/=:;,')})"
+    return lambda draw: illustration(alternative_text, partial(_svg, draw))
 
-        return _Exhibit(markdown)
 
-    return decorate
+def illustration(alternative_text: str, svg_of: Callable[[Any], str]) -> property:
+    """Make a field that shows the problem's SVG picture, as Markdown."""
+
+    def markdown(problem: "Problem") -> str:
+        words = " ".join(fill(alternative_text, problem, exactly=True).split())
+        words = re.sub(r"[][\\`]", r"\\\g<0>", words)
+        return f"![{words}](data:image/svg+xml,{quote(svg_of(problem), safe='/=:;,')})"
+
+    return property(markdown)
 
 
 def _svg(draw: Callable[[Any, Any], object], problem: "Problem") -> str:
@@ -87,7 +71,7 @@ def data_table(columns: Callable[[Any], Any]) -> property:
         load = f'`from missmark import data`, then `data("{problem.id}", "{name}")`'
         return f"\n```csv {name}\n{text}```\n\nTo load it in a notebook: {load}.\n"
 
-    return _Exhibit(markdown)
+    return property(markdown)
 
 
 def _csv(table: Any) -> str:

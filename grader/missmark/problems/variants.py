@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from missmark.errors import MissmarkError
 from missmark.problems.exact import is_real
-from missmark.problems.exhibits import prepared
 from missmark.problems.problem import Problem
 
 MOST_DRAWS = 500
@@ -34,8 +33,8 @@ def variant(problem: P, seed: int) -> P:
 
 
 def fresh(problem: P, rng: Random) -> P:
-    """A variant at random: among those whose charts were prepared, if any were."""
-    return variant(problem, rng.choice(list(prepared.get(problem.id, ())) or SEEDS))
+    """Draw a variant at random."""
+    return variant(problem, rng.choice(SEEDS))
 
 
 def flaws(problem: Problem, *, allow_luck: bool = False) -> Iterator[str]:

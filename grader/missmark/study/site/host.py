@@ -15,7 +15,6 @@ from missmark.study.forms.rubric_form import RubricForm
 from missmark.study.practice.choosing import REVIEW, Question
 from missmark.study.practice.drill import Drill
 from missmark.study.practice.record import Record
-from missmark.study.site.drawn_ahead import use_exhibits
 from missmark.study.site.exercise_form import BOXES, ExerciseForm
 from missmark.study.site.links import within_page
 from missmark.study.site.report_forms import ProgressForm, ScoreForm
@@ -27,7 +26,6 @@ def start(record: str, before_running: Callable[[], None]) -> "Host":
     """Make the host for the worker, ready to mark."""
     # A formula takes in every lazy import, so that no later mark waits for one.
     result_html("", mark(catalogue.find("1.d1"), {"mse": "sqrt(m) + v"}))
-    use_exhibits()
     return Host(Record(Path(record)), before_running)
 
 

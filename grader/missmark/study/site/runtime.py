@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 import missmark
 import predmetrics
-from missmark.study.site import drawn_ahead, supplies
+from missmark.study.site import supplies
 
 COMPILER = Path(__file__).parent / "web" / "compile.mjs"
 UNUSED = ["tests", "*_tests.*.so", "benchmarks", "f2py", "autolev", "_antlr", "isympy.py", "*.data"]
@@ -25,8 +25,6 @@ def runtime_files() -> dict[str, bytes]:
         for package in missmark, predmetrics:
             home = Path(package.__path__[0])
             copytree(home, Path(scratch, home.name), ignore=ignore_patterns(*NOT_FOR_STUDY))
-        drawn = Path(scratch, drawn_ahead.FILE.relative_to(Path(missmark.__path__[0]).parent))
-        drawn.write_text(drawn_ahead.draw_exhibits(), encoding="utf-8")
         _compile(Path(scratch), optimisation=0)  # a problem's docstrings are its text
         ours = _bundle(Path(scratch))
     return {file.name: file.read_bytes() for file in sorted(theirs.iterdir())} | {"ours": ours}

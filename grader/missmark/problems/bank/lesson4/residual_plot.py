@@ -5,10 +5,21 @@ from random import Random
 from statistics import NormalDist, mean
 from typing import Any
 
-from missmark.problems import Problem, Value, chart, choice, number
+from missmark.problems import Problem, Value, choice, number
 from missmark.problems.bank.asking import rivals
 from missmark.problems.bank.lesson4.biases import OBSERVED_FIRST, PREDICTED_FIRST
-from missmark.problems.bank.plotting import rule
+from missmark.problems.bank.plotting import (
+    BLACK,
+    BLUE,
+    DIAMOND,
+    DOT,
+    ORANGE,
+    UNJOINED,
+    Axis,
+    Series,
+    plot,
+    svg_chart,
+)
 from missmark.problems.text import fill
 
 BANDS = range(100, 600, 100)  # where each starts
@@ -79,17 +90,18 @@ class ReadAResidualPlot(Problem):
     def seen(self) -> str:
         return PATTERNS[self.pattern][1]
 
-    @chart(
+    @svg_chart(
         "A scatter plot of residuals against predictions. {bands} A diamond marks a prediction of "
         "{point[0]} with a residual of {point[1]}."
     )
-    def picture(self, ax: Any) -> None:
-        ax.axhline(0, color="#222222", linewidth=1)
-        ax.plot(self.predicted, self.residuals, ".", color="#0072b2")
-        ax.plot(*self.point, "D", color="#d55e00", markeredgecolor="black", markersize=8)
-        ax.set(xlabel="Prediction", ylabel="Residual", ylim=(-90, 90))
-        rule(ax.xaxis, 50)
-        rule(ax.yaxis, 10)
+    def picture(self) -> str:
+        return plot(
+            Axis("Prediction", 50, (80, 620)),
+            Axis("Residual", 10, (-90, 90)),
+            Series([(80, 0), (620, 0)], BLACK),
+            Series(zip(self.predicted, self.residuals, strict=True), BLUE, UNJOINED, DOT),
+            Series([self.point], ORANGE, UNJOINED, DIAMOND),
+        )
 
     @number(
         "What did the claim that is marked by the diamond really cost?",

@@ -4,10 +4,20 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from missmark.problems import Problem, Value, chart, choice, number
+from missmark.problems import Problem, Value, choice, number
 from missmark.problems.bank.asking import rivals
 from missmark.problems.bank.lesson6 import lorenz
-from missmark.problems.bank.plotting import lines_by_bin, rule
+from missmark.problems.bank.plotting import (
+    BLUE,
+    DASHED,
+    DISC,
+    GREY,
+    Axis,
+    Series,
+    lines_by_bin,
+    plot,
+    svg_chart,
+)
 
 
 class ReadALiftChart(Problem):
@@ -36,14 +46,14 @@ class ReadALiftChart(Problem):
     def acceptable(self) -> bool:
         return bool(self.predicted[0] >= 20)
 
-    @chart(
+    @svg_chart(
         "A line chart of claims per 1,000 policy-years in bins 1 to 5. The observed line runs "
         "{observed}. The predicted line runs {predicted}."
     )
-    def picture(self, ax: Any) -> None:
-        lines_by_bin(ax, {"Observed": self.observed, "Predicted": self.predicted}, 10)
-        ax.set(xlabel="Bin, lowest predicted frequency first")
-        ax.set(ylabel="Claims per 1,000 policy-years")
+    def picture(self) -> str:
+        lines = {"Observed": self.observed, "Predicted": self.predicted}
+        across, up = "Bin, lowest predicted frequency first", "Claims per 1,000 policy-years"
+        return lines_by_bin(lines, across, up, 10)
 
     @choice(
         "Which change does the chart call for?",
@@ -133,13 +143,14 @@ class ReadADoubleLiftChart(Problem):
             for name, end in ends.items()
         }
 
-    @chart(
+    @svg_chart(
         "A line chart of relative claim frequency in bins 1 to 5. The observed line runs "
         "{observed}. The current plan's runs {current}. The proposed plan's runs {proposed}."
     )
-    def picture(self, ax: Any) -> None:
-        lines_by_bin(ax, {name.capitalize(): getattr(self, name) for name in self.givens}, 0.1)
-        ax.set(xlabel="Bin, lowest proposed / current first", ylabel="Relative frequency")
+    def picture(self) -> str:
+        lines = {name.capitalize(): getattr(self, name) for name in self.givens}
+        across, up = "Bin, lowest proposed / current first", "Relative frequency"
+        return lines_by_bin(lines, across, up, 0.1)
 
     @choice(
         "Which predictions does the chart favour?",
@@ -214,17 +225,17 @@ class ReadALorenzCurve(Problem):
     def trapezoids(self) -> str:
         return lorenz.area_written_out(self.across, self.up)
 
-    @chart(
+    @svg_chart(
         "Share of claims against share of exposure. Straight lines join (0, 0), "
         "({across[0]}, {up[0]}), ({across[1]}, {up[1]}) and (1, 1). The diagonal is dashed."
     )
-    def picture(self, ax: Any) -> None:
-        ax.plot([0, 1], [0, 1], "--", color="#777777")
-        ax.plot([0, *self.across], [0, *self.up], "o-", color="#0072b2", clip_on=False)
-        ax.set(xlabel="Share of exposure", ylabel="Share of claims", xlim=(0, 1), ylim=(0, 1))
-        ax.set_aspect("equal")
-        rule(ax.xaxis, 0.1)
-        rule(ax.yaxis, 0.1)
+    def picture(self) -> str:
+        return plot(
+            Axis("Share of exposure", 0.1, (0, 1)),
+            Axis("Share of claims", 0.1, (0, 1)),
+            Series([(0, 0), (1, 1)], GREY, DASHED),
+            Series([(0, 0), *zip(self.across, self.up, strict=True)], BLUE, marker=DISC),
+        )
 
     @number(
         "What share of the claims came from the class that the plan rates highest?",

@@ -12,6 +12,7 @@ from sympy import sqrt
 
 import predmetrics as pm
 from missmark.problems import Mistakes, Option, Part, Problem, Value, choice, number
+from missmark.problems.bank.asking import unless_right
 
 OfErrors = Callable[[list[Value]], Value]
 
@@ -30,6 +31,12 @@ def _is_signed(errors: list[Value]) -> bool:
 
 def _middle(errors: list[Value], offset: int) -> Value:
     return None if len(errors) % 2 else sorted(sizes(errors))[len(errors) // 2 + offset]
+
+
+def _above_the_middle(errors: list[Value]) -> Value:
+    ranked, middle = sorted(sizes(errors)), len(errors) // 2
+    likelier = ranked[middle], _unsorted_middle(errors), abs(pm.median(errors)), pm.mae(errors, 0)
+    return ranked[middle + 1] if len(errors) % 2 and ranked[middle + 1] not in likelier else None
 
 
 def _unsorted_middle(errors: list[Value]) -> Value:
@@ -53,6 +60,9 @@ MAE_MISTAKES: dict[str, OfErrors] = {
     "sum-not-mean": lambda e: sum(sizes(e)),
     "mean-median-swap": lambda e: pm.medae(e, 0),
     "errors-cancel": lambda e: pm.bias(e, 0) if _is_signed(e) else None,
+    "dof-divisor": lambda e: sum(sizes(e)) / (len(e) - 1),
+    "trimming-extremes": lambda e: pm.mae(sorted(sizes(e))[:-1], 0),
+    "rmse-as-mae": lambda e: pm.rmse(e, 0),
 }
 MEDAE_MISTAKES: dict[str, OfErrors] = {
     "lower-middle-only": lambda e: _middle(e, -1),
@@ -60,6 +70,10 @@ MEDAE_MISTAKES: dict[str, OfErrors] = {
     "median-before-abs": lambda e: abs(pm.median(e)) if _is_signed(e) else None,
     "unsorted-median": _unsorted_middle,
     "mean-median-swap": lambda e: pm.mae(e, 0),
+    "rank-off-by-one": _above_the_middle,
+    "midrange-as-median": lambda e: unless_right(
+        (min(sizes(e)) + max(sizes(e))) / 2, pm.medae(e, 0)
+    ),
 }
 
 

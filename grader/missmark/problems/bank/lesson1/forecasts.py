@@ -231,12 +231,12 @@ class OperationsBooked(_Forecasts):
         Option("raise", "They ran low, so try raising them, and test that on fresh weeks."),
         Option(
             "promise",
-            "They are biased, so shift them, and expect the lower RMSE from now on.",
+            "They missed one way, so shift them, and expect that RMSE from now on.",
             mistake="sample-as-guarantee",
         ),
         Option(
             "leave",
-            "They are scattered, so leave them, and expect little from a shift.",
+            "They mostly scatter, so leave them, and expect little from a shift.",
             why="Compare your two RMSEs.",
         ),
     )

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from missmark.problems import Option, Problem, Value, choice, number, table, written
-from missmark.problems.bank.asking import situation, with_situation
+from missmark.problems.bank.asking import situation, unless_right, with_situation
 
 FLU_INPUTS = {
     "no": (
@@ -60,7 +60,12 @@ class ReviewAReport(Problem):
     @number(
         "Divide the clinic model's RMSE by its baseline's.",
         decimals=2,
-        mistakes={"inverted-ratio": lambda p: 1 / p.clinic_ratio},
+        mistakes={
+            "inverted-ratio": lambda p: 1 / p.clinic_ratio,
+            "ratio-of-mses": lambda p: p.clinic_ratio**2,
+            "gap-for-ratio": lambda p: unless_right(abs(1 - p.clinic_ratio), p.clinic_ratio),
+            "cross-scale-comparison": lambda p: p.clinic[0] / p.hospital[1],
+        },
     )
     def clinic_ratio(self) -> Value:
         """The units cancel: {clinic[0]} / {clinic[1]}."""
@@ -69,7 +74,12 @@ class ReviewAReport(Problem):
     @number(
         "Divide the hospital model's RMSE by its baseline's.",
         decimals=2,
-        mistakes={"inverted-ratio": lambda p: 1 / p.hospital_ratio},
+        mistakes={
+            "inverted-ratio": lambda p: 1 / p.hospital_ratio,
+            "ratio-of-mses": lambda p: p.hospital_ratio**2,
+            "gap-for-ratio": lambda p: unless_right(abs(1 - p.hospital_ratio), p.hospital_ratio),
+            "cross-scale-comparison": lambda p: p.hospital[0] / p.clinic[1],
+        },
     )
     def hospital_ratio(self) -> Value:
         """Likewise: {hospital[0]} / {hospital[1]}."""
@@ -138,17 +148,17 @@ class ReviewAReport(Problem):
         Option("rescore", "Turn the predictions back into dollars, and then score them afresh."),
         Option(
             "exp",
-            "Take exp(0.4), as an RMSE is undone along with its logarithm.",
+            "Turn the score back into dollars, by taking the exponential of 0.4.",
             mistake="transformed-as-original",
         ),
         Option(
             "same",
-            "Quote 0.4, as an RMSE is always in the units of the outcome.",
+            "Keep the 0.4, as an RMSE always has the units of the outcome.",
             mistake="transformed-as-original",
         ),
         Option(
             "percent",
-            "Take 40% of the mean, as an RMSE is a share of the outcome.",
+            "Take 40% of the mean cost, and quote that many dollars.",
             mistake="rmse-as-percent",
         ),
     )

@@ -88,12 +88,12 @@ class TiedMedians(_TwoModels):
         Option("yes", "No, because both were scored on the same claims."),
         Option(
             "outlier",
-            "Yes, because one model's score is spoilt by a single claim.",
+            "Yes, because one of them met a much harder claim.",
             mistake="mismatched-rows",
         ),
         Option(
             "count",
-            "No, because each model's score is made of seven claims.",
+            "No, because both scores count the same number of claims.",
             mistake="mismatched-rows",
         ),
         marks=0,

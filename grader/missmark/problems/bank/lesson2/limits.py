@@ -72,7 +72,12 @@ class SuspectRecords(Problem):
     @number(
         "At least how many records would have to be in doubt for the MedAE to have no upper limit?",
         unit="records",
-        mistakes={"half-is-safe": lambda p: None if len(p.misses) % 2 else len(p.misses) // 2 + 1},
+        mistakes={
+            "half-is-safe": lambda p: None if len(p.misses) % 2 else len(p.misses) // 2 + 1,
+            "rank-off-by-one": lambda p: p.fewest_to_break - 1,
+            "mean-median-swap": lambda p: 1,
+            "median-never-moves": lambda p: len(p.misses),
+        },
     )
     def fewest_to_break(self) -> Value:
         """The huge values fill the ranks from the top down. Count how many of the {misses:count}

@@ -93,7 +93,7 @@ class SameAverageDifferentTails(ErrorLists):
     rate_a = rate_part("errors_a", "A's")
 
     abs_total_b = total_part("errors_b", "B's", "units")
-    mae_b = mae_part("errors_b", "B's", unit="units", decimals=1)
+    mae_b = mae_part("errors_b", "B's", unit="units", decimals=1, without=["rmse-as-mae"])
     squared_errors_b = _squares_part("errors_b", "B's")
     sse_b = _sse_part("errors_b", "B's", unit="units squared", marks=0)
     mse_b = mse_part("errors_b", "B's", unit="units squared", decimals=1, marks=0)

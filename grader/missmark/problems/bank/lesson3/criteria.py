@@ -69,12 +69,12 @@ class AQuietTestSet(ErrorLists):
         ),
         Option(
             "rmse",
-            "It is ruled out, because the RMSE in the test is far below that.",
+            "It can't happen, because the test's RMSE lies too far below that.",
             mistake="rmse-as-limit",
         ),
         Option(
             "certain",
-            "It is to be expected, because the worst error in a test is soon beaten.",
+            "It will happen, because new claims soon beat a test's worst error.",
             why="It may or may not. Ask what these few claims can tell you about rare ones.",
         ),
     )

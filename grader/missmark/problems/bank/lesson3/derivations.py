@@ -97,7 +97,7 @@ class OneErrorGrows(Problem):
         ),
         Option(
             "mae",
-            "Too little, because it is the MAE that should be compared with 10.",
+            "Too little, because such a limit applies to the MAE instead.",
             why="MAE is an average too. The contract speaks of every single error.",
         ),
     )

@@ -45,9 +45,9 @@ class CountUnderpredictions(Problem):
     def draw(self, rng: Random) -> dict[str, Any]:
         threshold = rng.choice([0, 0, 2, 3, 5])
         # Equal numbers on the two sides would hide a flipped sign.
-        signs = rng.choice([(1, -1, -1), (1, 1, -1), (1, -1, -1, -1), (1, 1, 1, -1)])
-        misses = [sign * (threshold + rng.randint(1, 9)) for sign in signs]
-        errors = shuffled(rng, [*misses, threshold, -threshold][:5])
+        under, over = rng.sample(range(1, 5), 2)
+        misses = [sign * (threshold + rng.randint(1, 9)) for sign in [1] * under + [-1] * over]
+        errors = shuffled(rng, [*misses, threshold, -threshold][: len(misses) + rng.randint(1, 2)])
         predicted = [rng.randint(18, 40) for _ in errors]
         observed = [p + error for p, error in zip(predicted, errors, strict=True)]
         return {"observed": observed, "predicted": predicted, "threshold": threshold}

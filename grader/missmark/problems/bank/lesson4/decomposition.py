@@ -81,7 +81,7 @@ class SpreadPlusBias(Problem):
         Option("yes", "Yes, because each group's mean enters with its own sign."),
         Option(
             "shares",
-            "No, because each group's share of the cases is positive.",
+            "No, because each group's mean enters with a positive weight.",
             why="The shares are positive, but what about the means that they multiply?",
         ),
         Option(

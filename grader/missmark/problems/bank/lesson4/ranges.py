@@ -85,7 +85,7 @@ class HighBand(_TwoBands):
         Option("no", "Neither band nor sign, because the pooled RMSE loses them both."),
         Option(
             "band",
-            "Their band, because the RMSE is driven by the high predictions.",
+            "Their band, because the high predictions drive the pooled RMSE.",
             mistake="aggregate-as-whole-story",
         ),
         Option(
@@ -95,7 +95,7 @@ class HighBand(_TwoBands):
         ),
         Option(
             "mae",
-            "Neither band nor sign, because the RMSE is needed with the MAE.",
+            "Neither band nor sign, because finding them takes the MAE too.",
             why="The pooled MAE is also one number for all the cases, and it drops signs too.",
         ),
     )

@@ -106,7 +106,11 @@ class ReadAResidualPlot(Problem):
     @number(
         "What did the claim that is marked by the diamond really cost?",
         unit="dollars",
-        mistakes={"sign-flip": lambda p: 2 * p.point[0] - p.cost},
+        mistakes={
+            "sign-flip": lambda p: 2 * p.point[0] - p.cost,
+            "prediction-as-outcome": lambda p: p.point[0],
+            "residual-as-outcome": lambda p: abs(p.point[1]),
+        },
     )
     def cost(self) -> Value:
         """It was predicted at {point[0]}, and {convention} is {point[1]:signed}."""

@@ -106,7 +106,11 @@ class RateThenCount(Problem):
         "Find the held-out policy's expected claim count.",
         unit="claims",
         decimals=3,
-        mistakes={"dropped-offset": lambda p: p.rate},
+        mistakes={
+            "dropped-offset": lambda p: p.rate,
+            "offset-added": lambda p: p.rate + p.held_out_exposure,
+            "divided-by-exposure": lambda p: p.rate / p.held_out_exposure,
+        },
     )
     def expected_count(self) -> Value:
         """Exposure times rate: {held_out_exposure} × {rate}."""

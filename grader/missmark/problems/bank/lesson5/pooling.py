@@ -71,6 +71,7 @@ class PoolTwoLosses(Problem):
         mistakes={
             "ignored-weights": lambda p: pm.pooled_loss(p.losses),
             "sum-not-mean": lambda p: p.weighted_total,
+            "swapped-weights": lambda p: pm.pooled_loss(p.losses, p.weights[::-1]),
         },
     )
     def pooled_loss(self) -> Value:

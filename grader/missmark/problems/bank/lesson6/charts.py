@@ -98,6 +98,8 @@ class ReadALiftChart(Problem):
             "predicted-for-observed": lambda p: p.predicted[-1] / p.predicted[0],
             "inverted-ratio": lambda p: 1 / p.lift,
             "lift-as-difference": lambda p: p.observed[-1] - p.observed[0],
+            "wrong-base": lambda p: p.observed[-1] * len(p.observed) / sum(p.observed),
+            "gap-for-ratio": lambda p: p.lift - 1,
         },
     )
     def lift(self) -> Value:
@@ -179,6 +181,7 @@ class ReadADoubleLiftChart(Problem):
             "inverted-ratio": lambda p: 1 / p.ratio,
             "wrong-model": lambda p: p.observed[-1] / p.proposed[-1],
             "predicted-for-observed": lambda p: p.proposed[-1] / p.current[-1],
+            "wrong-bin": lambda p: p.observed[0] / p.current[0],
         },
     )
     def ratio(self) -> Value:

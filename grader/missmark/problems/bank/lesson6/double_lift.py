@@ -5,6 +5,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Option, Part, Problem, Value, choice, numbers, table
+from missmark.problems.bank.asking import unless_right
 from missmark.problems.bank.lesson6.binning import (
     AVERAGED_CELLS,
     BinnedTable,
@@ -139,10 +140,20 @@ def _rebased_part(whose: str, series: str) -> Part:
         own = getattr(p, series)
         return None if sum(own) == sum(p.observed) else _rebased(own, p.observed)
 
+    def on_first_bin(p: Problem) -> Value:
+        own = getattr(p, series)
+        return unless_right(_rebased(own, own[:1]), _rebased(own, own))
+
     return numbers(
         f"Rebase {whose} frequencies, so that they average 1.",
         decimals=2,
-        mistakes={"level-as-segmentation": on_observed},
+        mistakes={
+            "level-as-segmentation": on_observed,
+            "rebased-to-a-total": lambda p: [
+                each / sum(getattr(p, series)) for each in getattr(p, series)
+            ],
+            "rebased-to-one-bin": on_first_bin,
+        },
         working=f"The bins hold equal exposure, so divide each by ({{{series}:sum}}) / 3.",
     )(lambda p: _rebased(getattr(p, series), getattr(p, series)))
 

@@ -158,7 +158,7 @@ class ALorenzCurveWithATie(RankedTable):
         ),
         Option(
             "balanced",
-            "It stays the same, because the plan is as accurate as before.",
+            "It stays the same, because the plan keeps the accuracy that it had.",
             mistake="ranking-as-calibration",
         ),
     )

@@ -174,7 +174,10 @@ class ReadingAQuantileChart(Problem):
     @number(
         "Find the ratio of observed to expected claims in the whole holdout.",
         decimals=3,
-        mistakes={"inverted-rate": lambda p: 1 / p.balance},
+        mistakes={
+            "inverted-rate": lambda p: 1 / p.balance,
+            "gap-for-ratio": lambda p: abs(p.balance - 1),
+        },
     )
     def balance(self) -> Value:
         """The exposures are equal, so they cancel: {observed_rates:total} / {predicted:total}."""

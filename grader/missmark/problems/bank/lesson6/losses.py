@@ -108,6 +108,8 @@ class LiftInLossCost(Problem):
         mistakes={
             "mean-of-rates": lambda p: _mean_of_cells(over(p.losses, p.exposure), p.loss_costs),
             "sorted-by-frequency": lambda p: p.binned(p.losses, p.frequency),
+            "predicted-for-observed": lambda p: p.predicted,
+            "reversed-order": lambda p: p.observed[::-1],
         },
     )
     def observed(self) -> Value:
@@ -213,6 +215,8 @@ class ALossRatioChart(Problem):
             "mean-of-rates": lambda p: _mean_of_cells(over(p.losses, p.premium), p.sort_ratios),
             "predicted-for-observed": lambda p: p.binned(p.expected, p.sort_ratios),
             "sorted-by-one-plan": lambda p: p.binned(p.losses, over(p.expected, p.exposure)),
+            "reversed-order": lambda p: p.loss_ratios[::-1],
+            "inverted-ratio": lambda p: [1 / each for each in p.loss_ratios],
         },
     )
     def loss_ratios(self) -> Value:

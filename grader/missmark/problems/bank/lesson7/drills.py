@@ -8,7 +8,7 @@ from sympy import ceiling, floor, sqrt
 import predmetrics as pm
 from missmark.problems import Problem, Value, choice, formula, number, table
 from missmark.problems.bank.asking import rivals, situation
-from missmark.problems.bank.lesson7.common import fall_part
+from missmark.problems.bank.lesson7.common import fall_part, percent_fall
 
 
 def _standard_error(values: list[Value]) -> Value:
@@ -30,7 +30,10 @@ class CompareFoldByFold(Problem):
         "Subtract within each fold first. That takes out how hard the fold is.",
         "The standard error is the gains' sample standard deviation, over √5.",
     )
-    advice = {"sign-flip": "A gain is a fall in deviance: without the factor, less with it."}
+    advice = {
+        "root-before-mean": "Divide the variance by 5, or the standard deviation by √5.",
+        "sign-flip": "A gain is a fall in deviance: without the factor, less with it.",
+    }
 
     def draw(self, rng: Random) -> dict[str, Any]:
         centre = rng.choice([-1, 0, 1]) * rng.randint(7, 14)
@@ -71,6 +74,8 @@ class CompareFoldByFold(Problem):
             "unpaired-folds": lambda p: _standard_error(p.extended),
             "deviation-as-standard-error": lambda p: p.error * sqrt(5),
             "variance-divisor": lambda p: p.error * 2 / sqrt(5),
+            "no-square-root": lambda p: p.error**2,
+            "root-before-mean": lambda p: p.error / sqrt(5),
         },
     )
     def error(self) -> Value:
@@ -132,6 +137,10 @@ class PickFromAScorecard(Problem):
         "Choose the metric from the use, before you look at who wins on it.",
         "A percentage fall is measured from the figure that it fell from.",
     )
+    advice = {
+        "wrong-column": "Use the row of deviances.",
+        "wrong-model": "The best deviance is the lowest.",
+    }
 
     def draw(self, rng: Random) -> dict[str, Any]:
         """Each model is best on one metric, second on another and last on the third."""
@@ -174,7 +183,14 @@ class PickFromAScorecard(Problem):
         return str("PQR"[scores.index(max(scores) if self.metric == "Gini" else min(scores))])
 
     gain = fall_part(
-        "By what percentage is the best deviance below the flat rate's?", "deviances", places=2
+        "By what percentage is the best deviance below the flat rate's?",
+        "deviances",
+        places=2,
+        mistakes={
+            "wrong-column": lambda p: percent_fall(p.scores["MedAE"][0], min(p.scores["MedAE"])),
+            "wrong-model": lambda p: percent_fall(p.deviances[0], max(p.scores["Deviance"][1:])),
+            "fall-as-percent": lambda p: 100 * (p.deviances[0] - p.deviances[1]),
+        },
     )
 
 
@@ -195,6 +211,8 @@ class WatchBothEnds(Problem):
         "A Poisson count's standard deviation is the root of its expected value.",
     )
     advice = {
+        "wrong-base": "If the plan is right, the variance is the expected count, not the actual "
+        "one.",
         "no-square-root": "The expected count is the Poisson variance. Divide by its root.",
         "sign-flip": "Take the expected claims from the actual ones.",
     }
@@ -220,6 +238,10 @@ class WatchBothEnds(Problem):
     @property
     def large(self) -> list[Value]:
         return [r for r, mu in zip(self.ratios, self.expected, strict=True) if mu >= 100]
+
+    def deviations_at(self, ratio: Value) -> Value:
+        """How many standard deviations out the segment with this ratio is."""
+        return (ratio - 1) * sqrt(self.expected[self.ratios.index(ratio)])
 
     @property
     def worst(self) -> list[Value]:
@@ -265,11 +287,16 @@ class WatchBothEnds(Problem):
         mistakes={
             "no-square-root": lambda p: p.worst[0] / p.worst[1] - 1,
             "sign-flip": lambda p: -p.deviations,
+            "wrong-base": lambda p: (p.worst[0] - p.worst[1]) / sqrt(p.worst[0]),
+            "thin-segment": lambda p: p.deviations_at(max(p.ratios)),
+            "one-end-only": lambda p: (
+                p.deviations_at(max(p.large)) if p.worst[0] < p.worst[1] else None
+            ),
         },
     )
     def deviations(self) -> Value:
         """({worst[0]} − {worst[1]}) / √{worst[1]}."""
-        return (self.worst[0] - self.worst[1]) / sqrt(self.worst[1])
+        return self.deviations_at(self.worst[0] / self.worst[1])
 
 
 class AFundsRule(Problem):
@@ -363,7 +390,10 @@ class TheTwoExpectedLosses(Problem):
         "There are two outcomes. Write the size of the error in each, and its probability.",
         "A straight line is least at one of its ends. Look at the sign of its slope.",
     )
-    advice = {"ignored-weights": "The two outcomes are not equally likely."}
+    advice = {
+        "opposite-event": "Weight the loss by the chance that it happens.",
+        "ignored-weights": "The two outcomes are not equally likely.",
+    }
 
     def draw(self, rng: Random) -> dict[str, Any]:
         return {"loss": rng.randint(4, 20), "chance": rng.choice([1, 2, 3, 4, 6, 7, 8, 9]) / 10}
@@ -389,7 +419,11 @@ class TheTwoExpectedLosses(Problem):
 
     @number(
         "Which prediction makes the expected squared error least?",
-        mistakes={"mean-median-swap": lambda p: p.loss if 2 * p.chance > 1 else 0},
+        mistakes={
+            "mean-median-swap": lambda p: p.loss if 2 * p.chance > 1 else 0,
+            "ignored-weights": lambda p: p.loss / 2,
+            "opposite-event": lambda p: (1 - p.chance) * p.loss,
+        },
     )
     def best_for_squared(self) -> Value:
         """Its slope is 2(m − {chance} × {loss}), which is zero at the mean."""

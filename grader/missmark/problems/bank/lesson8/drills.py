@@ -28,6 +28,7 @@ class CriteriaFromASummary(GlmSummary):
         "Dropping `alarm` raises that by the rise in deviance, and saves one coefficient's charge.",
     )
     advice = {
+        "base-ten-log": "BIC takes the natural logarithm of the number of rows.",
         "deviance-as-likelihood": "A deviance is −2 × the log-likelihood plus a constant. Start "
         "from the printed AIC, which has no such constant.",
         "levels-as-parameters": "Count the rows of the table of coefficients, with the intercept.",
@@ -70,6 +71,8 @@ class CriteriaFromASummary(GlmSummary):
             "deviance-as-likelihood": lambda p: p.deviance + 4 * p.charge,
             "criteria-swapped": lambda p: p.aic,
             "levels-as-parameters": lambda p: p.aic + 3 * (p.charge - 2),
+            "penalty-added-twice": lambda p: p.aic + 4 * p.charge,
+            "base-ten-log": lambda p: p.aic + 4 * (p.charge / log(10) - 2),
         },
     )
     def bic(self) -> Value:

@@ -87,6 +87,8 @@ class ThreeWaysToGroup(Problem):
             "train-on-held-out": lambda p: [
                 pm.mse(p.this_year, _shared_means(p.this_year, size)) for size in GROUPINGS.values()
             ],
+            "dof-divisor": lambda p: [mse * 4 / 3 for mse in p.test_mses],
+            "unsquared-term": lambda p: [pm.mae(p.this_year, each) for each in p.predictions],
         },
     )
     def test_mses(self) -> Value:
@@ -176,6 +178,7 @@ class TwoUnlabelledRows(Problem):
             "training-as-test": lambda p: p.training[p.current - 1] / p.held,
             "wrong-base": lambda p: p.current_total / p.n,
             "sum-not-mean": lambda p: p.current_total,
+            "dof-divisor": lambda p: p.current_total / (p.held - p.current - 1),
         },
     )
     def test_mse(self) -> Value:

@@ -76,7 +76,11 @@ class PlanningASearch(Problem):
 
     @number(
         "How many would it need with leave-one-out?",
-        mistakes={"fits-miscounted": lambda p: p.candidates * (p.n - 1)},
+        mistakes={
+            "fits-miscounted": lambda p: p.candidates * (p.n - 1),
+            "one-candidate-only": lambda p: p.n,
+            "folds-counted-twice": lambda p: p.candidates * p.n * p.k,
+        },
     )
     def leave_one_out_fits(self) -> Value:
         """Each row is now a fold: {candidates} × {n}."""

@@ -187,7 +187,13 @@ class MoreData(Problem):
     @numbers(
         "List them again, with next year's training set.",
         decimals=2,
-        mistakes={"data-cures-bias": lambda p: [mse / p.growth for mse in p.today]},
+        mistakes={
+            "data-cures-bias": lambda p: [mse / p.growth for mse in p.today],
+            "deviation-shrunk-as-variance": lambda p: [
+                mse - spread**2 * (1 - 1 / p.growth**2)
+                for mse, spread in zip(p.today, p.spread, strict=True)
+            ],
+        },
     )
     def next_year(self) -> Value:
         """Only the middle terms change, to {spread[0]}²/{growth} and {spread[1]}²/{growth}."""

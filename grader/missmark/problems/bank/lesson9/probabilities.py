@@ -85,6 +85,7 @@ class ThreeGroupsOfPolicies(Problem):
         mistakes={
             "inverted-rate": lambda p: 1 / p.balance,
             "unweighted-groups": lambda p: sum(p.observed) / sum(p.predicted),
+            "gap-for-ratio": lambda p: abs(p.balance - 1),
         },
     )
     def balance(self) -> Value:

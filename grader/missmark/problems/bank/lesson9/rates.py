@@ -6,7 +6,7 @@ from typing import Any
 
 import predmetrics as pm
 from missmark.problems import Part, Problem, Value, choice, number, numbers, table
-from missmark.problems.bank.asking import rivals
+from missmark.problems.bank.asking import rivals, unless_right
 
 TP, FN, FP, TN = range(4)  # the order of `counts`
 # For each rate: a question that it answers, and why.
@@ -42,6 +42,10 @@ def _rate_part(name: str, cell: int, beside: int, across: int, group: str) -> Pa
     }
     if {cell, beside} == {FP, TN}:
         mistakes["specificity-mix-up"] = lambda p: 1 - share(p, beside)
+    else:
+        mistakes["wrong-cell-on-top"] = lambda p: unless_right(
+            1 - share(p, beside), share(p, beside)
+        )
     top, rest = (f"{{counts[{at}]}}" for at in (cell, beside))
     return number(
         f"Find the {name}.",
@@ -117,7 +121,15 @@ class FromScoresToAMatrix(Problem):
     specificity = _rate_part("specificity", TN, FP, FN, "honest claims, the share passed")
     precision = _precision_part()
 
-    @number("Find the accuracy.", decimals=3, scale="share")
+    @number(
+        "Find the accuracy.",
+        decimals=3,
+        scale="share",
+        mistakes={
+            "error-rate-as-accuracy": lambda p: unless_right(1 - p.accuracy, p.accuracy),
+            "true-negatives-left-out": lambda p: p.counts[TP] / sum(p.counts),
+        },
+    )
     def accuracy(self) -> Value:
         """Of all the claims, the share called rightly: ({counts[0]} + {counts[3]}) /
         {counts:total}."""

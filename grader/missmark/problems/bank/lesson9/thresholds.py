@@ -54,6 +54,11 @@ class FourBandsOfClaims(Problem):
             for p, n in zip(self.chances, self.claims, strict=True)
         ]
 
+    def cost_of(self, *, flagged: bool) -> Value:
+        """What the flagged bands cost at the best threshold, or what the others do."""
+        bands = zip(self.at_best, self.chances, strict=True)
+        return sum(cost for cost, p in bands if bool(p >= self.threshold) is flagged)
+
     @property
     def at_half(self) -> list[Value]:
         return self.band_costs(0.5)
@@ -82,7 +87,15 @@ class FourBandsOfClaims(Problem):
         """{miss}p = {alarm}(1 − p), so p = {alarm} / ({alarm} + {miss})."""
         return self.alarm / (self.alarm + self.miss)
 
-    @number("Find the expected total cost with that threshold.", unit="dollars", decimals=0)
+    @number(
+        "Find the expected total cost with that threshold.",
+        unit="dollars",
+        decimals=0,
+        mistakes={
+            "alarms-left-out": lambda p: p.cost_of(flagged=False),
+            "misses-left-out": lambda p: unless_right(p.cost_of(flagged=True), p.least_cost),
+        },
+    )
     def least_cost(self) -> Value:
         """Flag each band whose probability is at least {threshold}: {at_best:sum}."""
         return sum(self.at_best)
@@ -162,7 +175,11 @@ class FourThresholdsOnAHoldout(Problem):
         "List the total costs.",
         unit="dollars",
         decimals=0,
-        mistakes={"costs-swapped": lambda p: p.costed(p.alarm, p.miss)},
+        mistakes={
+            "costs-swapped": lambda p: p.costed(p.alarm, p.miss),
+            "alarms-left-out": lambda p: p.costed(p.miss, 0),
+            "misses-left-out": lambda p: p.costed(0, p.alarm),
+        },
     )
     def costs(self) -> Value:
         """At the first threshold, {misses[0]} × {miss} + {alarms[0]} × {alarm}, and so on."""
@@ -219,6 +236,7 @@ class WorthInvestigating(Problem):
         mistakes={
             "fee-on-false-alarms-only": lambda p: [p.fee / (p.fee + each) for each in p.savings],
             "costs-swapped": lambda p: [each / p.fee for each in p.savings],
+            "whole-claim-saved": lambda p: [p.fee / each for each in p.amounts],
         },
     )
     def thresholds(self) -> Value:

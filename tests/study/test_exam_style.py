@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from driving import Tab, run
 from missmark.problems import Problem, catalogue, number
 from missmark.problems.audit import right_answers
+from missmark.problems.bank.metric_parts import mse_part
 from missmark.problems.exact import exact
 from missmark.problems.exam_style import offers
+from missmark.problems.exam_style.double_slips import double_slips
 from missmark.problems.exam_style.posing import FIELD, adjustments, asked_part, pose
 from missmark.problems.markup import to_html
 from missmark.problems.recall import fixed_parts
@@ -31,7 +33,7 @@ POSED = pose(catalogue.find("4.c1-7"))
 def mistaken(posed):
     """A letter that a named mistake gives, and that mistake."""
     outcomes = {letter: posed.judge(letter) for letter in "ABCDE"}
-    return next((letter, each.mistake) for letter, each in outcomes.items() if each.mistake)
+    return next((at, each.mistake) for at, each in outcomes.items() if len(each.mistakes) == 1)
 
 
 @pytest.fixture
@@ -49,8 +51,7 @@ def test_one_option_is_right_and_each_other_is_explained(family):
             assert outcome.marks or outcome.message
             assert outcome.marks or offer.why or outcome.mistakes or not posed.has_steps
         if posed.has_steps:
-            # These two have a mistake that can't be made in some variants.
-            assert any(each.mistakes for each in outcomes) or family.id in ("2.c6", "6.c4")
+            assert any(each.mistakes for each in outcomes)
             key = posed.problem.value_of(posed.problem.parts[posed.part])
             key = float(key[-1] if isinstance(key, list) else key)
             shown = [o.text.replace("−", "-").replace(",", "").rstrip("%") for o in posed.offers]
@@ -65,6 +66,35 @@ def test_the_last_quantity_is_asked_and_the_options_are_its_mistakes():
     assert posed.prompt.options[posed.key] == "69.23%"
     named = {f"{float(value):.2f}%" for value in posed.problem.wrong_values[posed.part].values()}
     assert {each.text for each in posed.offers if not each.why} - {"69.23%"} <= named
+
+
+def test_two_mistakes_together_give_an_option_that_names_them_both():
+    """Errors of 3 and 4: dividing 25 by 1 and not by 2, and then taking no root, gives 25."""
+
+    class Own(Problem):
+        """The errors are {errors}."""
+
+        id = "own"
+        givens = {"errors": [3, 4]}
+        mse = mse_part("errors", without=["sum-not-mean"])
+
+        @number("Find the RMSE.", mistakes={"no-square-root": lambda p: p.mse})
+        def rmse(self):
+            return self.mse**0.5
+
+        def draw(self, rng):
+            return self.givens
+
+    assert list(double_slips(Own(), Own.rmse)) == [(("dof-divisor", "no-square-root"), 25)]
+    posed = (pose(Own(seed=seed)) for seed in range(20))
+    outcome = next(
+        each.judge(letter)
+        for each in filter(None, posed)
+        for letter, text in each.prompt.options.items()
+        if float(text) == 25
+    )
+    assert outcome.mistakes == ("dof-divisor", "no-square-root")
+    assert "Divided by less than n" in outcome.message
 
 
 @given(

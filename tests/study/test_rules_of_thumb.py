@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from missmark.problems import catalogue
+from missmark.problems.exam_style.offers import UNNAMED
 from missmark.problems.exam_style.posing import asked_part, pose
 from missmark.problems.variants import variant
 
@@ -83,9 +84,13 @@ def success(questions):
 
 
 @pytest.fixture(scope="module")
-def questions():
+def posed():
     families = [f for f in catalogue.families() if (part := asked_part(f)) and part.numeric]
-    posed = filter(None, (pose(variant(family, seed)) for family in families for seed in SEEDS))
+    return [*filter(None, (pose(variant(family, seed)) for family in families for seed in SEEDS))]
+
+
+@pytest.fixture(scope="module")
+def questions(posed):
     return [([number(o.text) for o in each.offers], "ABCDE".index(each.key)) for each in posed]
 
 
@@ -97,7 +102,7 @@ def test_no_rule_of_thumb_beats_chance_by_more_than_eight_points(questions):
     assert won <= CHANCE + MOST_GAIN
 
 
-def test_a_model_fitted_to_all_the_rules_is_still_mostly_wrong(questions):
+def test_a_model_fitted_to_all_the_rules_gains_under_ten_points(questions):
     """It is fitted to half of the questions, and tried on the rest."""
     features = np.array([standings(values).reshape(5, -1) for values, _ in questions])
     keys = np.array([key for _, key in questions])
@@ -105,7 +110,13 @@ def test_a_model_fitted_to_all_the_rules_is_still_mostly_wrong(questions):
     model.fit(np.vstack(features[::2]), np.eye(5)[keys[::2]].ravel())
     won = np.mean((features[1::2] @ model.coef_[0]).argmax(axis=1) == keys[1::2])
     print(f"The fitted model gets {won:.1%}.")
-    assert won < 0.5
+    assert won < CHANCE + 0.1
+
+
+def test_most_wrong_options_are_explained(posed):
+    made_up = mean(sum(offer.why == UNNAMED for offer in each.offers) / 4 for each in posed)
+    print(f"{made_up:.1%} of wrong options are made up.")
+    assert made_up < 1 / 3
 
 
 def test_the_rules_would_catch_a_key_that_is_flanked_by_its_mistakes():

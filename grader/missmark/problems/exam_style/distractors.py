@@ -1,103 +1,101 @@
 """Choosing four wrong values to stand beside a key, so that the five don't point to it.
 
 Named mistakes cluster round their key, and are often less round than it. So many line-ups are
-drawn, and the one kept is that in which the key looks most like an option picked at random.
+drawn, and one is picked by a lottery. Its odds favour values that can be explained, but are bent
+until the key is about as likely to come first, second or last by each thing that a guesser can see.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 from random import Random
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
 
 WRONG = 4
-LINE_UPS = 60
-FILLERS = 40
-FARTHEST = 4  # times the key, for a value that no named mistake gives
-# What it is worth, in squared places of rank, to offer a value that can be explained.
-NAMED_WORTH, STEP_WORTH = 6.0, 3.0
+PLACES = np.arange(WRONG + 1)
+LINE_UPS = 500
+# What offering a value adds to a line-up's log odds. More diagnoses more, and hides the key less.
+NAMED, EXPLAINED, MADE_UP = 4.0, 3.0, 0.0
+STRICTNESS = 20  # how far the odds may be bent
+ROUNDS = 80
 
 
-def comparable(value: float, key: float) -> bool:
-    """Whether a rough estimate of the key would leave the value standing."""
-    return not key or abs(key) / FARTHEST <= abs(value) <= abs(key) * FARTHEST
+def line_up(key: float, worth: Mapping[float, float], rng: Random) -> list[float]:
+    """Pick four of the wrong values in `worth`, with a named mistake's among them if any is."""
+    values, worths = np.array([key, *worth]), np.array([0, *worth.values()])
+    drawn = _line_ups(values, worths, rng)
+    diagnostic = (worths[drawn] == NAMED).any(axis=1)
+    drawn = drawn[diagnostic] if diagnostic.any() else drawn
+    odds = _balanced(worths[drawn].sum(axis=1), _standings(values, drawn))
+    return [float(value) for value in values[rng.choices(drawn, odds.tolist())[0][1:]]]
 
 
-def fillers(known: Sequence[float], places: int, rng: Random) -> list[float]:
-    """Made-up values, spaced as the key (first) and its mistakes are, and as round as it."""
-    key, *named = known
-    near = [value for value in named if comparable(value, key)]
-    ratios = [abs(value / key) for value in near if value and key]
-    grain, found = _grain(key, places), list[float]()
-    for _ in range(FILLERS):
-        start = rng.choice([key, *near, *found[-1:]])
-        if ratios and rng.random() < 0.4:  # so that the key is not alone in having a double
-            value = start * rng.choice(ratios) ** rng.choice([-1, 1])
-        else:
-            value = start * math.exp(rng.gauss(0, 0.5))
-        steps = round(value / grain) + rng.choice([-2, -1, 1, 2]) * (abs(value - start) < grain / 2)
-        found.append(steps * grain)
-    return [value for value in found if comparable(value, key)]
+def _line_ups(values: Array, worths: Array, rng: Random) -> Array:
+    """Rows of indices into `values`, the key's first. They give it each rank in turn."""
+    random = np.random.RandomState(rng.getrandbits(32))  # whose stream no NumPy release changes
+    favour = random.uniform(0, 6, (LINE_UPS, 1)) * (worths[1:] > MADE_UP)
+    order = 1 + np.argsort(-favour - random.gumbel(size=favour.shape))
+    below, rank = values[order] < values[0], np.resize(PLACES, (LINE_UPS, 1))
+    surplus = np.where(below, below.cumsum(axis=1) - rank, (~below).cumsum(axis=1) - WRONG + rank)
+    taken = np.argsort(surplus.clip(0), kind="stable")[:, :WRONG]
+    return np.insert(np.take_along_axis(order, taken, axis=1), 0, 0, axis=1)
 
 
-def _grain(value: float, places: int) -> float:
-    """The step of the coarsest likely scale that holds the value: thirds for 2.333, 50 for 350."""
-    fraction = Fraction(value).limit_denominator(60)
-    if not math.isclose(fraction, value):
-        return float(10**-places)
-    if fraction.denominator > 1:
-        return 1 / max(fraction.denominator, 10 * (abs(value) < 1))
-    steps = (step * 10**power for power in range(7) for step in (1, 5))
-    return max(step for step in steps if step == 1 or (value % step == 0 and 3 * step < abs(value)))
+def _balanced(log_odds: Array, standings: Array) -> Array:
+    """Chances near the given odds under which each column of `standings` averages nearly zero.
+
+    Each column has a penalty, found by gradient descent with momentum.
+    """
+    penalties = step = np.zeros(standings.shape[1])
+    for _ in range(ROUNDS):
+        bent = log_odds - standings @ penalties
+        odds = np.exp(bent - bent.max())
+        chances: Array = odds / odds.sum()
+        step = 0.85 * step + 0.3 * (chances @ standings - penalties / STRICTNESS)
+        penalties = penalties + step
+    return chances
 
 
-def line_up(
-    key: float, named: list[float], steps: list[float], others: list[float], rng: Random
-) -> list[float]:
-    """Four wrong values: `named` mistakes for choice, then other `steps`' keys, then `others`."""
-    worth = dict.fromkeys(named, NAMED_WORTH) | dict.fromkeys(steps, STEP_WORTH)
-
-    def draw(rank: int) -> list[float]:
-        """Values that give the key this rank, or fewer than four if there are too few to."""
-        pool = sorted([*worth, *others], key=lambda v: rng.random() ** (1 + 25 * (v in worth)))
-        return [v for v in pool if v < key][:rank] + [v for v in pool if v > key][: WRONG - rank]
-
-    def suits(rank: int) -> tuple[bool, bool]:
-        reached = any(rank > 0 if value < key else rank < WRONG for value in named)
-        return len(draw(rank)) == WRONG, reached
-
-    rank = max(rng.sample(range(WRONG + 1), WRONG + 1), key=suits)
-    drawn = [draw(rank) for _ in range(LINE_UPS)]
-    # The model is whichever option holds the same rank in a line-up that was drawn for another.
-    another = sorted(rng.sample(range(WRONG + 1), WRONG + 1), key=rank.__eq__)
-    model = sorted([key, *max(map(draw, another), key=len)])
-    ties = rng.sample(range(WRONG + 1), WRONG + 1)
-    wanted = _standing([model.pop(rank), *model], ties)
-
-    def cost(wrong: list[float]) -> float:
-        unlike = math.dist(_standing([key, *wrong], ties), wanted) ** 2
-        return unlike - sum(worth.get(each, 0) for each in wrong)
-
-    return min(drawn, key=lambda wrong: ({*named}.isdisjoint(wrong), cost(wrong)))
+def _standings(values: Array, drawn: Array) -> Array:
+    """By line-up, then measure and place: how far above chance the key is to hold that place."""
+    scores = np.stack(_measures(values, drawn), axis=1).round(9)
+    below = (scores < scores[..., :1]).sum(axis=2, keepdims=True)
+    tied = (scores == scores[..., :1]).sum(axis=2, keepdims=True)
+    held: Array = ((below <= PLACES) & (below + tied > PLACES)) / tied
+    return held.reshape(len(drawn), -1) - 1 / len(PLACES)
 
 
-def _standing(values: list[float], ties: list[int]) -> list[int]:
-    """The first value's rank by centrality, nearness to its neighbours, roundness and relatives."""
-    mean = sum(values) / len(values)
-    gaps = [sorted(abs(value - other) for other in values) for value in values]
-    measures: list[Sequence[float]] = [
-        [abs(value - mean) for value in values],
-        [near[1] for near in gaps],
-        [near[1] + near[2] for near in gaps],
-        [len(f"{abs(value):.8f}".replace(".", "").strip("0")) for value in values],
-        [sum(_related(value, other) for other in values if other != value) for value in values],
+def _measures(values: Array, drawn: Array) -> list[Array]:
+    """What a guesser can see of each option: its size, spacing, roundness and relatives."""
+    sizes = values[drawn] / np.ptp(values[drawn], axis=1, keepdims=True)
+    logs = np.log(abs(sizes) + 1e-12)
+    apart = sizes[:, :, None] - sizes[:, None]
+    gaps, ratios = np.sort(abs(apart)), np.sort(abs(logs[:, :, None] - logs[:, None]))
+    fractions = [Fraction(f"{value:.12g}") for value in values]
+    figures = [len(f"{abs(value):.11e}".split("e")[0].rstrip("0")) for value in values]
+    roundness = [math.gcd(each.numerator, 10**9) / each.denominator for each in fractions]
+    return [
+        sizes,
+        *(abs(each - each.mean(axis=1, keepdims=True)) for each in (sizes, logs)),
+        *(each[..., nearest] for each in (gaps, ratios) for nearest in (1, 2)),
+        ratios.sum(axis=2),
+        *(np.where(side > 0, side, 1).min(axis=2) for side in (apart, -apart)),
+        *(np.array(each)[drawn] for each in (figures, np.log(roundness))),
+        *(each[drawn[:, :, None], drawn[:, None]].sum(axis=2) for each in _relatives(values)),
     ]
-    scores = ([*zip(measure, ties, strict=True)] for measure in measures)
-    return [sum(score < each[0] for score in each) for each in scores]
 
 
-@lru_cache(4096)
-def _related(value: float, other: float) -> bool:
-    """Whether one could be got from the other by a slip that a guesser would think of."""
-    kin = 2 * value, value / 2, -value, value**2, abs(value) ** 0.5, 1 / (value or 1), 1 - value
-    return any(math.isclose(other, each, rel_tol=0.01) for each in kin)
+def _relatives(values: Array) -> tuple[Array, Array]:
+    """Tables of which values are multiples, complements or reciprocals, and which are roots."""
+    a, b = values[:, None], values[None]
+
+    def equal(left: Array, right: Array | float) -> Array:
+        return np.asarray(np.isclose(left, right, rtol=0.005, atol=0) & (a != b))
+
+    ratio = np.maximum(abs(a), abs(b)) / np.minimum(abs(a), abs(b)).clip(1e-30)
+    multiples = equal(ratio, ratio.round()) & (ratio < 50)
+    return multiples | equal(a + b, 1) | equal(a + b, 100) | equal(a * b, 1), equal(a * a, b)

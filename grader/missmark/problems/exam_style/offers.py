@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
+from missmark.problems.catalogue import mistake
 from missmark.problems.exact import Value, exact, is_real, items
-from missmark.problems.exam_style.distractors import WRONG, comparable, fillers, line_up
+from missmark.problems.exam_style.distractors import EXPLAINED, MADE_UP, NAMED, WRONG, line_up
+from missmark.problems.exam_style.double_slips import double_slips
+from missmark.problems.exam_style.fillers import comparable, fillers
 from missmark.problems.kinds.number import WHOLES
 from missmark.problems.kinds.part import Part
 from missmark.problems.problem import Problem
 from missmark.problems.text import MINUS, rounded
 
 MOST_PLACES = 6  # a key that needs as many is shown rounded
+MOST_DOUBLE_SLIPS = 12
 UNNAMED = "No common mistake gives this value, so look for a slip in your working."
 
 
@@ -22,7 +26,15 @@ class Offer(NamedTuple):
 
     text: str
     typed: str
-    why: str = ""  # if no named mistake explains it
+    why: str = ""  # if no one named mistake explains it
+    mistakes: Sequence[str] = ()  # that `why` names
+
+
+class _Candidate(NamedTuple):
+    value: float
+    worth: float
+    why: str
+    mistakes: Sequence[str] = ()
 
 
 class Quantity:
@@ -32,11 +44,7 @@ class Quantity:
         self.problem, self.part = problem, part
         self.settings = problem.prompts[part.name].settings
         self.key = problem.value_of(part)
-        self.mistaken = [
-            value
-            for value in problem.wrong_values[part.name].values()
-            if is_real(value) and len(items(value)) == len(items(self.key))
-        ]
+        self.mistaken = [*filter(self._is_like_key, problem.wrong_values[part.name].values())]
         self.places = self._places()
 
     def _places(self) -> int:
@@ -49,32 +57,35 @@ class Quantity:
 
     def offers(self, among: Sequence[float] = ()) -> list[Offer]:
         """Five in rising order, as the exams print them, or none if five can't be found."""
-        rng, key = Random(f"{self.problem.code}/options"), self._shown(_last(self.key))
-        found = {key: (self.key, "")}
-        for value in self.mistaken:
-            found.setdefault(self._shown(_last(value)), (value, ""))
-        known = list(found)
-        made_up = among or fillers([_last(value) for value, _ in found.values()], self.places, rng)
-        for number, why in [*self._other_steps(), *((each, UNNAMED) for each in made_up)]:
-            if (shown := self._shown(number)) not in found and self._fits(shown, known):
-                found[shown] = self._ending_in(shown), why
-        if len(found) <= WRONG:
+        rng = Random(f"{self.problem.code}/options")
+        known: dict[float, Value] = {}
+        for value in self.key, *self.mistaken:
+            known.setdefault(self._shown(_last(value)), value)
+        key, *named = known
+        exactly = [_last(value) for value in known.values()]
+        made_up = among or fillers(exactly[0], exactly[1:], self.places, rng)
+        unnamed = (_Candidate(each, MADE_UP, UNNAMED) for each in made_up)
+        others: dict[float, _Candidate] = {}
+        for each in *self._other_steps(), *self._double_slips(), *unnamed:
+            if (shown := self._shown(each.value)) not in others and self._fits(shown, [*known]):
+                others[shown] = each
+        worth = dict.fromkeys(named, NAMED) | {shown: each.worth for shown, each in others.items()}
+        if len(worth) < WRONG:
             return []
-        steps = [shown for shown, (_, why) in found.items() if why not in ("", UNNAMED)]
-        others = list(found)[len(known) + len(steps) :]
-        chosen = sorted([key, *line_up(key, known[1:], steps, others, rng)])
+        chosen = sorted([key, *line_up(key, worth, rng)])
         places = max(map(_exact_places, chosen))
         sign = "%" * (self.settings["scale"] == "percent")
-        return [
-            Offer(
-                f"{shown:,.{places}f}{sign}".replace("-", MINUS),
-                self.part.typed_as(self.problem, found[shown][0]),
-                found[shown][1],
-            )
-            for shown in chosen
-        ]
 
-    def _other_steps(self) -> Iterator[tuple[float, str]]:
+        def offer(shown: float) -> Offer:
+            text = f"{shown:,.{places}f}{sign}".replace("-", MINUS)
+            if shown in known:
+                return Offer(text, self.part.typed_as(self.problem, known[shown]))
+            typed = self.part.typed_as(self.problem, self._ending_in(shown))
+            return Offer(text, typed, others[shown].why, others[shown].mistakes)
+
+        return [offer(shown) for shown in chosen]
+
+    def _other_steps(self) -> Iterator[_Candidate]:
         """The keys of other parts that could pass for this one's."""
         for name, part in self.problem.parts.items():
             prompt = self.problem.prompts[name]
@@ -82,7 +93,18 @@ class Quantity:
             if part.numeric and alike and "ordered" not in part.settings:
                 value, key = float(self.problem.value_of(part)), _last(self.key)
                 if comparable(value, key):
-                    yield value, f"This answers another question: “{prompt.ask}”"
+                    why = f"This answers another question: “{prompt.ask}”"
+                    yield _Candidate(value, EXPLAINED, why)
+
+    def _double_slips(self) -> Iterator[_Candidate]:
+        for names, value in islice(double_slips(self.problem, self.part), MOST_DOUBLE_SLIPS):
+            if self._is_like_key(value):
+                told = " ".join(mistake(name, self.problem).explained for name in names)
+                why = f"Two mistakes together give this value. {told}"
+                yield _Candidate(_last(value), EXPLAINED, why, names)
+
+    def _is_like_key(self, value: Value) -> bool:
+        return is_real(value) and len(items(value)) == len(items(self.key))
 
     def _shown(self, number: float) -> float:
         return float(rounded(exact(number), self.places).replace(MINUS, "-"))

@@ -44,7 +44,7 @@ class Posed:
         offer = self.offers[list(prompt.options).index(letter)]
         outcome = mark(self.problem, {self.part: offer.typed}).parts[self.part]
         if offer.why:
-            outcome = replace(outcome, message=offer.why, mistakes=())
+            outcome = replace(outcome, message=offer.why, mistakes=tuple(offer.mistakes))
         marks = int(outcome.status == CORRECT)
         return replace(outcome, marks=marks, max_marks=1, given=letter, latex="")
 

@@ -264,6 +264,13 @@ def test_a_paper_in_a_terminal_and_in_print(workbook, kernel):
         assert (to_html(conclusion, inline=True) in printed) == (which == "key")
 
 
+def test_done_typed_at_a_part_replaces_no_answer_and_going_back_shows_its_task(kernel):
+    run("exam", "lapses-3", typing=["It leaks.", "", "quit"])
+    said = run("exam", typing=["done", "1a", "Done", "done", *"nnn"])
+    assert list(Sitting.latest(kernel()).handed_in["answers"].values()) == ["It leaks."]
+    assert said.count("Your assistant has found a column") == 2
+
+
 def test_each_piece_of_writing_is_marked_by_its_own_rubric_unless_it_is_blank(kernel):
     tab = Tab(ExamForm(kernel()))
     tab.press("start", code="lapses-3")

@@ -8,6 +8,6 @@ def shuffled(rng: Random, values: list[int]) -> list[int]:
 
 
 def with_signs(rng: Random, sizes: list[int]) -> list[int]:
-    """In random order, with at least two errors of each sign."""
+    """The sizes shuffled and given signs, with at least two errors of each sign."""
     signs = shuffled(rng, [1, 1, -1, -1, *rng.choices([1, -1], k=len(sizes) - 4)])
     return [sign * size for sign, size in zip(signs, shuffled(rng, sizes), strict=True)]

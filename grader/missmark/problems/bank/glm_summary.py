@@ -31,7 +31,10 @@ Number of Fisher Scoring iterations: 6
 
 
 def _p_values(values: Sequence[float]) -> list[str]:
-    """To three figures, in two styles. Within a style, all get the places that any needs."""
+    """The p-values as R prints them.
+
+    To three figures, in two styles. Within a style, all get the places that any needs.
+    """
     plain = max((len(f"{p:.3g}") - 2 for p in values if p >= 1e-4), default=0)
     mantissas = (f"{p:.2e}"[2:4].rstrip("0") for p in values if SMALLEST <= p < 1e-4)
     small = max(map(len, mantissas), default=0)

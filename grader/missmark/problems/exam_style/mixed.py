@@ -1,4 +1,4 @@
-"""A timed paper of exam-style questions from every lesson."""
+"""A timed exam of exam-style questions from every lesson."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ CALCULATIONS, STATEMENT_SETS = 14, 6
 
 @dataclass(eq=False)
 class _Numbered(Part):
-    """A posed question, standing as one part of the paper."""
+    """A posed question, standing as one part of the exam."""
 
     posed: Posed = field(kw_only=True)
 
@@ -31,7 +31,7 @@ class _Numbered(Part):
         return self.posed.solution()
 
 
-class MixedPaper(Exam):
+class MixedExam(Exam):
     """Each question stands alone, and has one right option."""
 
     id = "mixed"
@@ -42,7 +42,7 @@ class MixedPaper(Exam):
     def __init__(self, drawn: Mapping[str, Any] | None = None, seed: int | None = None) -> None:
         super().__init__(drawn, seed)
         self.questions = {f"q{n}": _opened(**q) for n, q in enumerate(self.given["questions"], 1)}
-        # Other papers have the same parts whatever their numbers, and so declare them on the class.
+        # Other exams have the same parts whatever their numbers, and so declare them on the class.
         vars(self)["parts"] = {
             name: _Numbered(posed.ask, name=name, posed=posed)
             for name, posed in self.questions.items()
@@ -52,7 +52,7 @@ class MixedPaper(Exam):
         ]
 
     @classmethod
-    def numbered(cls, seed: int) -> "MixedPaper":
+    def numbered(cls, seed: int) -> "MixedExam":
         rng = Random(f"{cls.id}/{seed}")
         parts = [(family, part) for family in catalogue.families() if (part := asked_part(family))]
         families = _spread([f for f, part in parts if part.numeric], CALCULATIONS, rng)
@@ -62,7 +62,7 @@ class MixedPaper(Exam):
 
     def rules(self) -> str:
         return (
-            f"*Paper {self.code}: {len(self.parts)} questions of one mark each, set for "
+            f"*Exam {self.code}: {len(self.parts)} questions of one mark each, set for "
             f"{self.minutes} minutes. The data are simulated. Choose the nearest option. A wrong "
             "answer costs no more than a blank.*"
         )
@@ -79,7 +79,7 @@ class MixedPaper(Exam):
 
 
 def _spread(families: list[Problem], count: int, rng: Random) -> list[Problem]:
-    """Take from the lessons in turn, and no family twice."""
+    """Pick families from the lessons in turn, and none twice."""
     by_lesson: dict[str, list[Problem]] = {}
     for family in rng.sample(families, len(families)):
         by_lesson.setdefault(family.id.split(".")[0], []).append(family)

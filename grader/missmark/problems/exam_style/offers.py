@@ -48,7 +48,7 @@ class Quantity:
         self.places = self._places()
 
     def _places(self) -> int:
-        """As many as the stepped part asks for; else the key's own, or three figures."""
+        """The decimal places to show: those asked for, else the key's own, or three figures."""
         key, asked = _last(self.key), self.settings["decimals"]
         if asked is None:
             asked = max(1, 2 - math.floor(math.log10(abs(key) or 1)))
@@ -56,7 +56,7 @@ class Quantity:
         return int(asked)
 
     def offers(self, among: Sequence[float] = ()) -> list[Offer]:
-        """Five in rising order, as the exams print them, or none if five can't be found."""
+        """Five options in rising order, as the exams print them, or none if five can't be found."""
         rng = Random(f"{self.problem.code}/options")
         known: dict[float, Value] = {}
         for value in self.key, *self.mistaken:

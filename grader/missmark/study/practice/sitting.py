@@ -13,7 +13,7 @@ from missmark.errors import MissmarkError
 from missmark.problems import catalogue
 from missmark.problems.catalogue import Skill
 from missmark.problems.exact import from_json, to_json
-from missmark.problems.exam_style.mixed import MixedPaper
+from missmark.problems.exam_style.mixed import MixedExam
 from missmark.problems.exams import Exam, Task, find_exam, styles
 from missmark.problems.marking import mark
 from missmark.problems.recall import fixed_parts
@@ -134,7 +134,7 @@ class Sitting:
             self.record.saw_solution(self.exam)
 
     def _log(self, result: Result) -> None:
-        if isinstance(self.exam, MixedPaper):
+        if isinstance(self.exam, MixedExam):
             for name, posed in self.exam.questions.items():
                 self.record.attempt_once(posed, result.parts[name])
             return
@@ -147,7 +147,7 @@ class Sitting:
     @property
     def result(self) -> Result:
         exam = self.exam
-        if isinstance(exam, MixedPaper):
+        if isinstance(exam, MixedExam):
             return exam.marked(self.answers)
         checked = {prompt.name for prompt in exam.sheet.checked}
         given = {
@@ -161,7 +161,7 @@ class Sitting:
 
     def missed(self) -> dict[str, Steps]:
         """The stepped version of each exam-style question that was answered wrongly."""
-        questions = self.exam.questions if isinstance(self.exam, MixedPaper) else {}
+        questions = self.exam.questions if isinstance(self.exam, MixedExam) else {}
         return {
             name: Steps(posed.problem, fixed_parts(posed.problem))
             for name, posed in questions.items()
@@ -214,7 +214,7 @@ def minutes_allowed(given: object) -> float | None:
 
 def every_style() -> dict[str, Exam]:
     """One exam of each style, by the style's name."""
-    return styles() | {MixedPaper.id: MixedPaper()}
+    return styles() | {MixedExam.id: MixedExam()}
 
 
 def choose_exam(style_or_code: str) -> Exam:
@@ -225,8 +225,8 @@ def choose_exam(style_or_code: str) -> Exam:
             f"There is no exam {style_or_code!r}. Give {', '.join(every_style())}, or a code like "
             "costs-5071."
         )
-    if isinstance(style, MixedPaper):
-        return MixedPaper.numbered(int(named[2] or Random().choice(SEEDS)))
+    if isinstance(style, MixedExam):
+        return MixedExam.numbered(int(named[2] or Random().choice(SEEDS)))
     return find_exam(named[0]) if named[2] else fresh(style, Random())
 
 

@@ -28,7 +28,7 @@ class Quit(Exception):
 
 
 class _MoveOn(Exception):
-    """Leave this question for the next."""
+    """Leave what is being asked, for whatever comes next."""
 
 
 def _show(markdown: str) -> None:
@@ -142,13 +142,16 @@ def run_exam(sitting: Sitting) -> None:
 def _sit(sitting: Sitting) -> None:
     exam = sitting.exam
     _show(f"# {exam.title}\n\n{exam.rules()}\n\n{exam.sheet.statement}")
-    console.print("\nEnter alone leaves a part as it is. You can go back before you hand in.")
-    for number, task in enumerate(exam.tasks, 1):
-        _show(f"## {task_heading(number, task)}\n\n{exam.introduce(task)}")
-        for name in task.parts:
-            if sitting.is_over():
-                return
-            _answer(sitting, exam.prompts[name])
+    console.print(
+        "\nEnter alone leaves a part as it is. `done` skips to a review before handing in."
+    )
+    with suppress(_MoveOn):
+        for number, task in enumerate(exam.tasks, 1):
+            _show(f"## {task_heading(number, task)}\n\n{exam.introduce(task)}")
+            for name in task.parts:
+                if sitting.is_over():
+                    return
+                _answer(sitting, exam.prompts[name])
     names = {_bare(exam.label(name)): name for name in exam.parts}
     while not sitting.is_over():
         for name, why in sitting.outstanding().items():
@@ -158,7 +161,10 @@ def _sit(sitting: Sitting) -> None:
         if typed == "done":
             sitting.hand_in()
         elif typed in names:
-            _answer(sitting, exam.prompts[names[typed]])
+            name = names[typed]
+            _show(exam.introduce(next(task for task in exam.tasks if name in task.parts)))
+            with suppress(_MoveOn):
+                _answer(sitting, exam.prompts[name])
 
 
 def _bare(label: str) -> str:
@@ -174,6 +180,8 @@ def _answer(sitting: Sitting, prompt: Prompt) -> None:
         console.print("Write as many lines as you need, and end with an empty one.")
     lines = []
     while typed := _input(f"[{sitting.clock}] > "):
+        if typed.lower() == "done":
+            raise _MoveOn
         lines.append(typed)
         sitting.write(prompt.name, "\n".join(lines))
         if not prompt.by_hand:

@@ -15,7 +15,10 @@ CLAIMS = 10
 
 
 def _skewed_errors(rng: Random, limit: int, short: int) -> list[int]:
-    """`short` pass the limit. A tie and two large negatives give each miscount its own rate."""
+    """Draw errors with a tail on each side.
+
+    `short` pass the limit. A tie and two large negatives give each miscount its own rate.
+    """
     while True:
         lean = rng.choice([-1, 1])
         errors = [limit, lean * rng.randint(14, 27)]

@@ -74,7 +74,7 @@ class RatingPlan(Forecasts):
     )
 
     def acceptable(self) -> bool:
-        """The three comparisons agree, both factors matter, and no answer is too near 0 or 1."""
+        """Whether the comparisons agree, both factors matter, and no answer is near 0 or 1."""
         if self.first_deviance < 0.2:
             return False
         if abs(self.balance - 1) < 0.06 or min(self.gini, self.current_gini) < 0.04:

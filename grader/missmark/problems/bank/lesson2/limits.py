@@ -54,7 +54,10 @@ class SuspectRecords(Problem):
 
     @property
     def pushed_up(self) -> Value:
-        """The largest size stands in for a huge one, which never reaches the middle."""
+        """The sizes after the suspect records are made as large as they can be.
+
+        The largest size stands in for a huge one, which never reaches the middle.
+        """
         return self.kept_high + [max(self.misses)] * self.k
 
     highest = _bound_part(

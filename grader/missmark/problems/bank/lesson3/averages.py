@@ -36,7 +36,10 @@ def _sse_part(errors: str, whose: str, **options: Any) -> Part:
 
 
 def _spiky_and_even(rng: Random, gap: int) -> dict[str, Any]:
-    """One model errs mostly on its worst case. The other spreads `gap` more in all, evenly."""
+    """Draw two models' error sizes.
+
+    One model errs mostly on its worst case. The other spreads `gap` more in all, evenly.
+    """
     scale = rng.choice([8, 10, 12, 15])
     while True:
         spiky = [*(rng.randint(1, scale - 2) for _ in range(4)), scale + rng.randint(3, scale)]

@@ -66,7 +66,7 @@ class Ranked(ErrorLists):
 
 
 def quantile_part(ask: str, errors: str, q: str = "q", unit: str = "") -> Part:
-    """`errors` and `q` name the problem's attributes."""
+    """A part that asks for a quantile. `errors` and `q` name the problem's attributes."""
 
     def where_it_shows(name: str) -> Callable[[Problem], Value]:
         def wrong(problem: Problem) -> Value:

@@ -43,7 +43,7 @@ class SplitTheChange(TwoPeriods):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        """The mix gets harder or easier, and both groups get better or worse."""
+        """Draw a mix that gets harder or easier, and groups that both get better or worse."""
         drawn = super().draw(rng)
         counts = rng.sample([drawn["counts_1"], drawn["counts_2"]], 2)
         direction, (easy, hard) = rng.choice([-1, 1]), drawn["scores_1"]

@@ -34,7 +34,7 @@ class TwoPeriods(Problem):
         }
 
     def acceptable(self) -> bool:
-        """Every story is of a pooled score that rose."""
+        """Whether the pooled score rose, as every story needs."""
         return bool(self.cases_2.mae > self.cases_1.mae and self.cases_2.mse > self.cases_1.mse)
 
     @property

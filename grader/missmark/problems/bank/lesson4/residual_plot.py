@@ -76,7 +76,7 @@ class ReadAResidualPlot(Problem):
 
     @property
     def bands(self) -> str:
-        """What a sighted reader takes from the dots."""
+        """The dots described in words, for a reader who can't see them."""
         described = []
         for start in BANDS:
             pairs = zip(self.predicted, self.residuals, strict=True)

@@ -66,7 +66,10 @@ def slips(usual: OfPool, suffix: str = "", times: int = 1) -> Mistakes:
 
 
 def _step(part: Part, suffix: str, key: Callable[[Callable[[str], Value]], Value]) -> Part:
-    """`key` reads attributes by their bare names. In the working, `#` stands for the suffix."""
+    """A part for one step of pooling.
+
+    `key` reads attributes by their bare names. In the working, `#` stands for the suffix.
+    """
     part.working = part.working.replace("#", suffix)
     return part(lambda problem: key(lambda name: getattr(problem, name + suffix)))
 

@@ -70,7 +70,7 @@ def _predictions(k: int) -> Part:
 
 
 def _makes_clear_rates(counts: list[list[int]], exposures: list[list[int]]) -> bool:
-    """The fits are different short decimals, and no fold could stand in for its training set."""
+    """Whether the fits are distinct short decimals, and no fold can pass for its training set."""
     claims, years = [sum(fold) for fold in counts], [sum(fold) for fold in exposures]
     pairs = list(zip(claims, years, strict=True))
     fitted = [Fraction(sum(claims) - y, sum(years) - x) for y, x in pairs]

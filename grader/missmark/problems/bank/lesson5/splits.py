@@ -73,7 +73,7 @@ class RefittedTable(FoldedTable):
     """A model is fitted to each training set, and scored by the squared errors of its counts."""
 
     def acceptable(self) -> bool:
-        """No early mistake may cancel out on the way to the final score."""
+        """Whether every early mistake still shows in the final score."""
         return {name for wrong in self.wrong_values.values() for name in wrong} <= set(
             self.wrong_values["mse"]
         )

@@ -102,7 +102,7 @@ class TwoFoldsTwoTerritories(RefittedTable):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        """One fold has two cells of one territory, so that the folds are unequal."""
+        """Draw unequal folds, of which one has two cells of one territory."""
         groups = [(k, level) for k in (1, 2) for level in TERRITORIES]
         doubled = rng.choice(groups)
         cells = [

@@ -133,7 +133,7 @@ class ReadADoubleLiftChart(Problem):
     }
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        """Each line is set by how many tenths it ends above 1."""
+        """Draw three lines, each set by how many tenths it ends above 1."""
         gap, bend = rng.choice([6, 8]), rng.choice([-1, 0, 1])
         current = rng.randint(-5, 5 - gap)
         near_one = [end + rng.choice([-1, 1]) for end in (current, current + gap)]

@@ -68,7 +68,10 @@ def _expected_part(ask: str, rates: str, marks: int) -> Part:
 
 
 def _deviances_part(ask: str, expected: str, working: str, marks: int, tolerance: float) -> Part:
-    """A logarithm taken to four places is multiplied by 2y, so `tolerance` grows with y."""
+    """A part that asks for each row's deviance.
+
+    A logarithm taken to four places is multiplied by 2y, so `tolerance` grows with y.
+    """
 
     def scored(score: RowScore) -> Callable[[Problem], Value]:
         return lambda p: scores(p.claims, getattr(p, expected), score)

@@ -18,7 +18,10 @@ def percent_fall(old: Value, new: Value) -> Value:
 
 
 def deviance_part(ask: str, trial: Trial, model: str, *, places: int, rival: str = "") -> Part:
-    """`rival` is the model that the student is likely to have run just before."""
+    """A part that asks for a model's pooled deviance.
+
+    `rival` is the model that the student is likely to have run just before.
+    """
     mistakes = {
         "one-fold-as-pooled": lambda p: trial.fits[model].per_fold.deviance.iloc[-1],
         "wrong-column": lambda p: trial.fits[model].pooled.rmse,

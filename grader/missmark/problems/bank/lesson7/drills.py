@@ -143,7 +143,7 @@ class PickFromAScorecard(Problem):
     }
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        """Each model is best on one metric, second on another and last on the third."""
+        """Draw scores that make each model best on one metric, second on one and last on one."""
         flat, places = rng.randint(420, 480), rng.sample(range(3), 3)
         best_first = {
             "MedAE": [each / 1000 for each in sorted(rng.sample(range(35, 85, 3), 3))],
@@ -245,7 +245,7 @@ class WatchBothEnds(Problem):
 
     @property
     def worst(self) -> list[Value]:
-        """Its actual and its expected claims."""
+        """The worst segment's actual and expected claims."""
         at = self.ratios.index(max(self.large, key=lambda ratio: max(ratio, 1 / ratio)))
         return [self.actual[at], self.expected[at]]
 

@@ -50,7 +50,7 @@ class Trial:
         _ = self.scored
 
     def hand_out(self) -> "pd.DataFrame":
-        """A copy, so that edits can't move a key."""
+        """A copy of the table, so that edits can't move a key."""
         self.prepare()
         return self.rows.copy()
 

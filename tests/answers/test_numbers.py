@@ -57,8 +57,8 @@ def test_floating_point_dust_on_a_rounded_answer_is_ignored():
     assert judge_number(0.1 + 0.2, "0.3004", decimals=2)
 
 
-def test_dust_is_not_zero_but_is_explained():
-    verdict = judge_number(0.1 + 0.2 - 0.3, 0)
+def test_typed_dust_is_not_zero_but_is_explained():
+    verdict = judge_number("5.6e-17", 0)
     assert verdict.status == "incorrect" and "floating-point" in verdict.message
 
 
@@ -236,3 +236,7 @@ def test_a_tolerance_reaches_its_edge_and_no_further(tolerance, edge):
 )
 def test_an_authors_own_unit(unit, typed, value):
     assert float(NumberFormat(unit).read(typed).value) == value
+
+
+def test_a_zero_that_python_computed_may_be_off_by_rounding_error():
+    assert judge_number(0.1 + 0.2 - 0.3, 0) and not judge_number(1e-6, 0)

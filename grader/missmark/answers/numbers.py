@@ -14,7 +14,7 @@ from .keys import key_number
 from .labels import split_label
 from .limits import Unreadable
 from .rounding import accepts, overlap, places_asked, power_of_ten, step
-from .slips import Slip, is_rounded_from, near_miss, precision_wanted, transformations
+from .slips import DUST, Slip, is_rounded_from, near_miss, precision_wanted, transformations
 from .spelling import plain
 from .symbolic import is_tame, to_sympy
 from .tolerance import Tolerance
@@ -41,6 +41,7 @@ class NumberReading:
     # it there. There are two where a percentage is asked for and no % sign says which is meant.
     meanings: tuple[tuple[Fraction, Fraction], ...]
     single_precision: bool = False
+    computed: bool = False  # Python gave it as a float, so it may be off by rounding error
     ceiling: "NumberReading | None" = None  # where "3.22..." was typed, the reading of 3.22999
 
     @cached_property
@@ -133,13 +134,16 @@ class NumberFormat:
             else:
                 factors = [factor * 100, factor] if abs(amount) < 1 else [factor, factor * 100]
         single = isinstance(data, dict) and "float32" in data
-        return NumberReading(tree, tuple((amount * f, f) for f in factors), single)
+        computed = isinstance(data, float)
+        return NumberReading(tree, tuple((amount * f, f) for f in factors), single, computed)
 
     def matches(self, reading: NumberReading, key: Any) -> bool:
         exact = key_number(key)
         single = reading.single_precision
         if any(self._accepts(amount, exact, single) for amount, _ in reading.meanings):
             return True
+        if reading.computed and not exact and not self.tolerance:
+            return abs(reading.meanings[0][0]) < DUST
         if not reading.ceiling:
             return False
         # Digits that trail off are cut and not rounded, so 0.666... is right for 2/3.

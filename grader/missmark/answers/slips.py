@@ -13,6 +13,7 @@ DECIMAL_COMMA = (
     "That comma could mark decimals or thousands. Type a point for decimals (7.615), "
     "or no comma for thousands (7615)."
 )
+DUST = Fraction(1, 10**10)  # below this, a value that should be 0 is floats' rounding error
 THOUSANDS_COMMA = "Commas were read as separating thousands."
 _RATIO = re.compile(r"\b(?:ratio|divided?|rate|factor|per)\b", re.IGNORECASE)
 _ONE_COMMA = re.compile(r"(?<![\d.,$€£¥])(\d{1,3}),(?!000)(\d{3})(?![\d.]|,\d)")
@@ -85,7 +86,7 @@ def near_miss(value: Fraction, key: Fraction, decimals: int | None) -> Slip | No
     gap = abs(value - key)
     if not key:
         dust = "A value this small is usually floating-point rounding error. Round it."
-        return Slip("rounding", dust) if gap < Fraction(1, 10**10) else None
+        return Slip("rounding", dust) if gap < DUST else None
     close = gap <= 2 * step(places_asked(key, decimals)) and gap * 20 <= abs(key)
     if not (close or gap * 200 <= abs(key)):
         return None

@@ -38,7 +38,7 @@ class Skill:
 
     @property
     def link(self) -> str:
-        """From a notebook in the workbook's folder."""
+        """The section's address, from a notebook in the workbook's folder."""
         return f"{self.notebook}.ipynb#{self.title.replace(' ', '-')}"
 
 
@@ -64,12 +64,12 @@ class Lesson:
 
     @property
     def problems(self) -> list[Problem]:
-        """Those in its notebook."""
+        """The problems in its notebook."""
         return [p for p in _problems(self.number).values() if kind_of(p.id) not in DRILL_KINDS]
 
     @property
     def drills(self) -> list[Problem]:
-        """Those that are met only in practice, or on a paper that names them."""
+        """The problems that are met only in practice, or on a paper that names them."""
         return [p for p in _problems(self.number).values() if kind_of(p.id) in DRILL_KINDS]
 
     @property
@@ -120,7 +120,7 @@ def mistake(name: str, problem: Problem | None = None) -> Mistake:
 
 
 def kind_of(problem_id: str) -> str:
-    """A key of KINDS, or "" for an id that is not of the bank's form."""
+    """The letter of an id, as in KINDS, or "" if the id is not of the bank's form."""
     named = re.fullmatch(r"\d+\.([a-z])\d+", problem_id)
     return named[1] if named else ""
 

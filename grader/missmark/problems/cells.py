@@ -16,7 +16,7 @@ INVITATION = "Click the box below and write your answer there. If no cursor show
 
 
 def cell_id(*words: str) -> str:
-    """Both nbformat and nbgrader allow only letters, digits, - and _ in an id."""
+    """Join words into an id, in the characters that both nbformat and nbgrader allow."""
     return re.sub(r"[^a-zA-Z0-9_-]", "-", "-".join(words))
 
 

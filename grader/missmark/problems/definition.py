@@ -21,7 +21,7 @@ _CODE = re.compile(r"(?s)(`+).+?\1|\]\([^)\s]*\)")
 
 
 def definition_faults(problem: Problem) -> Iterator[str]:
-    """Take only the first: each check relies on those before it."""
+    """What is wrong with a problem's class. Take only the first, as later checks rely on it."""
     for setting in "positive", "integer":
         listed = getattr(problem, setting)
         if isinstance(listed, str) and len(listed) > 1:
@@ -60,7 +60,7 @@ def display_faults(problem: Problem) -> Iterator[str]:
 
 
 def float_noise(problem: Problem) -> Iterator[str]:
-    """A key that should be 0 but is 5e-17 would mark the right answer wrong."""
+    """Name each key that should be 0 but is 5e-17, which would mark the right answer wrong."""
     remedy = "Round it" if problem.floats else "Move its decimals to `givens`"
     for name, part in problem.parts.items():
         keys = items(problem.value_of(part)) if part.numeric else []

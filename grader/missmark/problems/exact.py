@@ -47,7 +47,7 @@ def inexact(value: Value) -> Any:
 
 
 def four_places(value: Any) -> Any:
-    """Rounded as a candidate would round it. A float stays a float, and anything else is exact."""
+    """Round to four places. A float stays a float, and anything else is exact."""
     if isinstance(value, list):
         return [four_places(item) for item in value]
     rounded = round(float(value), 4)

@@ -18,7 +18,7 @@ from missmark.problems.variants import variant
 
 @dataclass(frozen=True)
 class Task:
-    """`text` is a template that moves the story on; `parts` are asked after it."""
+    """One section of an exam: `text` moves the story on, and `parts` are asked after it."""
 
     title: str
     skill: str
@@ -27,7 +27,7 @@ class Task:
 
 
 class Exam(Problem):
-    """The docstring of a subclass is the business setting."""
+    """A mock exam. The docstring of a subclass is its business setting."""
 
     minutes: ClassVar[int] = 60
     tasks: ClassVar[Sequence[Task]] = ()
@@ -44,7 +44,7 @@ class Exam(Problem):
         return fill(task.text, self)
 
     def label(self, part: str) -> str:
-        """Such as `2(c)`."""
+        """A part's task and letter, such as `2(c)`."""
         number, task = next(each for each in enumerate(self.tasks, 1) if part in each[1].parts)
         return f"{number}({ascii_lowercase[task.parts.index(part)]})"
 

@@ -75,7 +75,7 @@ def data_table(columns: Callable[[Any], Any]) -> property:
 
 
 def _csv(table: Any) -> str:
-    """As a spreadsheet reads it: no fractions, and nothing in a gap."""
+    """Write a table as a spreadsheet reads it: no fractions, and nothing in a gap."""
     import pandas as pd
 
     if isinstance(table, dict):

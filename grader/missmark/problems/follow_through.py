@@ -59,13 +59,13 @@ class Figures:
             self.slips.add(part.name)
 
     def reject(self, part: Part, value: Value, behind: list[str]) -> None:
-        """`behind` are the wrong figures that the value was worked from."""
+        """Note a wrong value, and the wrong figures `behind` it that it was worked from."""
         self.free[part.name], self._behind[part.name] = value, behind
         if part.marks:
             self._charge(part.name)
 
     def _charge(self, name: str) -> None:
-        """A slip in optional working that has cost one part's marks costs no more."""
+        """Note that a slip in optional working has cost a part's marks, and so costs no more."""
         if name in self.free:
             self.wrong[name] = self.free.pop(name)
             self.slips.add(name)

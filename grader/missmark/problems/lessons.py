@@ -60,7 +60,7 @@ def student_notebook(authored: NotebookNode) -> NotebookNode:
 
 
 def _code_cell(cell: NotebookNode, *, is_lesson: bool) -> NotebookNode:
-    """Any cell that answers an exercise is replaced whole, so a mistyped marker leaks nothing."""
+    """The student's copy of a cell. An answer is replaced whole, so a bad marker leaks nothing."""
     answered = [id for id in ANSWERED.findall(cell.source) if is_lesson and kind_of(id) != "w"]
     if len(answered) == 1:
         return answer_cell(find(answered[0]))

@@ -28,7 +28,7 @@ def entries(own_problems: Sequence[Problem], words: Sequence[str]) -> list[Entry
 
 
 def _searched(problem: Problem) -> str:
-    """Templates, so that nothing is computed: the capstone's keys take seconds."""
+    """The text to search: templates only, since the capstone's keys take seconds to compute."""
     skill = catalogue.skills().get(problem.skill)
     about = [problem.id, problem.title, problem.template, problem.skill, skill and skill.title]
     about.append(catalogue.KINDS.get(catalogue.kind_of(problem.id), "own"))

@@ -38,7 +38,7 @@ def message_html(message: str) -> str:
 
 
 def for_notebook(markdown: str) -> str:
-    """For a Markdown cell, whose front end would take any two dollar signs for maths."""
+    """Markdown for a cell, whose front end would take any two dollar signs for maths."""
     tabled = _DATA_TABLE.sub(lambda found: _markdown_table(found[2]), markdown)
     cell = ""
     for source, latex, displayed in split_maths(tabled):
@@ -51,7 +51,7 @@ def for_notebook(markdown: str) -> str:
 
 
 def for_terminal(markdown: str) -> str:
-    """With each chart replaced by its alternative text."""
+    """Markdown with each chart replaced by its alternative text."""
     return re.sub(r"!\[((?:\\.|[^\]\\])*)\]\(data:[^)]*\)", r"[Chart: \1]", markdown)
 
 
@@ -126,7 +126,7 @@ def _opening(address: str) -> str:
 
 
 def _image(renderer: Any, tokens: Sequence[Any], at: int, options: Any, env: Any) -> str:
-    """A picture that the text carries is shown. One from elsewhere is only linked to."""
+    """Show a picture that the text carries, but only link to one from elsewhere."""
     address, text = tokens[at].attrs["src"], escape(re.sub(r"\\(\W)", r"\1", tokens[at].content))
     for name, bundle in env["attachments"].items():
         if address == _parser().normalizeLink(f"attachment:{name}"):
@@ -140,7 +140,7 @@ def _image(renderer: Any, tokens: Sequence[Any], at: int, options: Any, env: Any
 
 
 def _fence(renderer: Any, tokens: Sequence[Any], at: int, options: Any, env: Any) -> str:
-    """A data table is shown as a table, with a link that saves it."""
+    """Show a fenced data table as a table, with a link that saves it."""
     text = tokens[at].content
     if not (named := re.fullmatch(r"csv (\w+)", tokens[at].info)):
         return f"<pre><code>{escape(text)}</code></pre>\n"

@@ -63,7 +63,7 @@ def split_maths(markdown: str) -> list[Piece]:
 
 
 def keep_percents(latex: str) -> str:
-    """To LaTeX, % starts a comment. Nobody here means that."""
+    """Escape each %, which LaTeX would take for the start of a comment."""
     return re.sub(r"(?<!\\)%", r"\\%", latex)
 
 
@@ -105,7 +105,7 @@ def mathml(latex: str, displayed: bool = False) -> Element:
 
 
 def _space_after_names(row: Element) -> None:
-    """So that ln 5 is not ln5."""
+    """Put a space after a function's name, so that ln 5 is not ln5."""
     for at in reversed(range(1, len(row))):
         name, after = row[at - 1], row[at]
         is_name = name.tag in ("mi", "mo") and re.fullmatch("[a-z]{2,}", name.text or "")

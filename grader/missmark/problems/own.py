@@ -61,7 +61,7 @@ def problems_in_file(path: Path) -> list[Problem]:
 
 @lru_cache(maxsize=256)
 def _defined_by(path: Path, source: bytes) -> list[Problem]:
-    """Compiled from the bytes, since cached bytecode can outlive a corrected key."""
+    """The problems that a source defines. Cached bytecode could outlive a corrected key."""
     module = sys.modules[_MODULE + path.stem] = ModuleType(_MODULE + path.stem)
     module.__file__ = str(path)
     exec(compile(source, path, "exec"), vars(module))
@@ -121,7 +121,7 @@ def find(root: Path, problem_id: str, file: str | None = None) -> Problem:
 
 
 def _files(root: Path, *words: bytes) -> list[Path]:
-    """Those that define a class and hold any of the words."""
+    """The files that define a class and hold any of the words."""
     paths = sorted(path for path in (root / FOLDER).glob("[!.]*.py") if path.is_file())
     sources = ((path, path.read_bytes()) for path in paths)
     return [path for path, text in sources if b"class " in text and any(w in text for w in words)]

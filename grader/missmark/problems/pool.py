@@ -16,7 +16,7 @@ LARGEST = 64 * 2**20  # bytes, unpacked
 
 
 def pick(assignment: str, problem_id: str, student_id: str, choices: int) -> int:
-    """Each problem is picked apart from the others, so a small pool makes many papers."""
+    """Pick a student's variant of one problem. Each is picked apart, to make many papers."""
     digest = hashlib.sha256(f"{assignment}/{problem_id}/{canonical_id(student_id)}".encode())
     return int.from_bytes(digest.digest()) % choices
 
@@ -32,7 +32,7 @@ class Pool:
         return Sheet.from_json(sheets[pick(self.assignment, problem_id, student_id, len(sheets))])
 
     def pack(self) -> str:
-        """Compressed, so that it fits in one cell and the release is a single file."""
+        """The pool as compressed text, so that it fits in one cell of a single file."""
         data = json.dumps({"version": VERSION, **vars(self)}).encode()
         if len(data) > LARGEST:
             raise MissmarkError(

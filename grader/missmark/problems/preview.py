@@ -25,7 +25,7 @@ class Preview:
 
     @property
     def markdown(self) -> str:
-        """For a terminal."""
+        """The preview for a terminal."""
         sections = {f"{self.shown.id}: {self.shown.title}": self.shown.sheet.markdown()}
         sections |= self._for_the_author()
         return for_terminal("\n\n".join(f"## {name}\n\n{text}" for name, text in sections.items()))
@@ -57,7 +57,7 @@ class Preview:
 
 
 def previews(root: Path, target: str, seeds: int) -> list[Preview]:
-    """`target` is a problem's id, or a file of problems."""
+    """Preview the problem with this id, or each one in this file."""
     if target.lower().endswith(".py"):
         path = next(
             filter(Path.is_file, [Path(target).resolve(), root / own.FOLDER / target]), None
@@ -90,7 +90,7 @@ def _preview(problem: Problem, seeds: int) -> Preview:
 
 
 def _drawn(problem: Problem, seeds: int) -> list[Problem]:
-    """A fault in the definition is named first, as it would make drawing fail obscurely."""
+    """Draw the variants, after naming any fault that would make drawing fail obscurely."""
     if fault := next(definition_faults(problem), ""):
         raise MissmarkError(f"Problem {problem.id}, {fault}")
     return [variant(problem, seed) for seed in range(seeds)]
@@ -112,7 +112,7 @@ def _unrepeatable(problem: Problem) -> Iterator[str]:
 
 
 def _once_each(coded: Iterable[str]) -> list[str]:
-    """A fault that many variants share is listed once, with the first one's code."""
+    """List a fault that many variants share only once, with the first one's code."""
     first: dict[str, str] = {}
     for fault in coded:
         first.setdefault(fault.partition(": ")[2], fault)

@@ -117,7 +117,7 @@ class Problem:
 
     @cached_property
     def wrong_values(self) -> dict[str, dict[str, Value]]:
-        """By part and mistake. A mistake in one part carries into the parts computed from it."""
+        """What each mistake gives, by part and mistake. Later parts inherit earlier ones'."""
         valued = [p for p in self.parts.values() if p.typed]
         own = {part.name: self.own_mistakes(part) for part in valued}
         wrong = {name: dict(values) for name, values in own.items()}

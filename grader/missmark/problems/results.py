@@ -12,7 +12,7 @@ READABLE = "readable"  # on a graded paper, where the student is not told more
 
 @dataclass(frozen=True)
 class PartResult:
-    """`message` and `given` are plain text, and may quote the student."""
+    """One part's outcome. `message` and `given` are plain text, and may quote the student."""
 
     status: str
     message: str = ""
@@ -69,4 +69,4 @@ class Result:
         return "\n".join([f"Problem {self.problem_id}", *lines])
 
     def _ipython_display_(self) -> None:
-        """Nothing: `answer` has shown its feedback already."""
+        """Show nothing, since `answer` has shown its feedback already."""

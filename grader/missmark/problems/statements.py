@@ -51,7 +51,7 @@ class Statements(Problem):
     )
 
     def draw(self, rng: Random) -> dict[str, Any]:
-        """Each of the five options is right equally often."""
+        """Draw statements, so that each of the five options is right equally often."""
         option_set, other_set = rng.sample(range(2), 2)
         unlisted = rng.choice([*OPTION_SETS[other_set].values()])
         truths = rng.choice([*OPTION_SETS[option_set].values(), unlisted])

@@ -53,16 +53,6 @@ def answers_in(cells: Iterable[Any]) -> dict[str, dict[str, Any]]:
     return found
 
 
-def signatures_in(cells: Iterable[Any]) -> list[tuple[str, str]]:
-    """Each id that was typed, with its edition, in order."""
-    found = []
-    for data in _outputs(cells):
-        match data:
-            case {"student": str(student), "edition": str(edition)}:
-                found.append((student, edition))
-    return found
-
-
 def _outputs(cells: Iterable[Any]) -> Iterator[Any]:
     for cell in cells:
         for output in cell.get("outputs", ()):

@@ -18,7 +18,7 @@ LONGEST_FRACTION = 6  # characters: past 183/11, a decimal says more
 
 
 def rounded(value: Value, places: int) -> str:
-    """Fixed places, a tie going away from zero: 40.125 gives 40.13, where Python gives 40.12."""
+    """Write to fixed places, a tie going away from zero: 40.125 gives 40.13, not 40.12."""
     digits = Decimal(str(sympy.N(value, 40)))
     fixed = digits.quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=100))
     return f"{fixed or abs(fixed):f}".replace("-", MINUS)
@@ -61,12 +61,12 @@ def _is_small_fraction(value: Value, exactly: bool = False) -> bool:
 
 
 def _places(value: Value) -> int:
-    """Four, or as many as four significant figures need."""
+    """The places to show: four, or as many as four significant figures need."""
     return max(4, 3 - Decimal(float(value)).adjusted())
 
 
 def term(value: Value) -> str:
-    """Bracketed where a sign or a fraction bar would otherwise be misread."""
+    """A value, bracketed where a sign or a fraction bar would otherwise be misread."""
     text = plain(value)
     return f"({text})" if text.startswith(MINUS) or "/" in text else text
 

@@ -14,7 +14,7 @@ P = TypeVar("P", bound=Problem)
 
 
 def variant(problem: P, seed: int) -> P:
-    """The same seed always gives the same variant. Without `draw`, only the options move."""
+    """The variant that a seed always gives. Without `draw`, only the options move."""
     make = type(problem)
     if not problem.varies:
         return make(seed=seed)

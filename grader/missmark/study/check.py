@@ -28,7 +28,7 @@ def read(path: Path) -> NotebookNode:
 
 
 def run(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    """Every cell's outputs are replaced. A cell that raises or overruns stops only itself."""
+    """Run the notebook afresh. A cell that raises or overruns stops only itself."""
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = []

@@ -39,7 +39,7 @@ def prose(markdown: str) -> str:
 
 
 def panel(title: str, body: str, colour: str = GREY) -> str:
-    """`title` is text and `body` is HTML."""
+    """A box with a coloured edge. `title` is text and `body` is HTML."""
     return (
         f'<div class="missmark" style="border-left:4px solid {colour};padding:.4em 1em;'
         f'margin:.3em 0;max-width:56em;line-height:1.5"><b>{text(title)}</b>{body}</div>'
@@ -47,14 +47,14 @@ def panel(title: str, body: str, colour: str = GREY) -> str:
 
 
 def status_word(part: PartResult, *, final: bool = False) -> str:
-    """`final` is for an answer that can't be tried again."""
+    """The word for a part's outcome. `final` is for an answer that can't be tried again."""
     if final and part.status == INCORRECT:
         return "Incorrect"
     return "Follow-through" if part.follow_through else LOOKS[part.status][1]
 
 
 def part_html(name: str, part: PartResult, *, final: bool = False) -> str:
-    """`name` may be empty, where the feedback stands under its own question."""
+    """One part's feedback. `name` may be empty, where it stands under its own question."""
     sign, _, colour = LOOKS[part.status]
     word = status_word(part, final=final)
     label = f"<code>{escape(name)}</code> " if name else ""
@@ -130,7 +130,7 @@ def lesson_feedback(code: str, call: Result, whole: Result, lost: str) -> str:
 
 
 def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    """Every heading and cell is text."""
+    """A table whose headings and cells are all plain text."""
 
     def row(tag: str, cells: Iterable[str]) -> str:
         style = "text-align:left;padding:.3em .6em"

@@ -67,7 +67,7 @@ class NumberPrompt(Prompt):
 
 
 class NumberPart(Part):
-    """Its methods take a list of numbers as readily as one."""
+    """A part whose key is a number. Its methods take a list of them as readily."""
 
     prompt_type: ClassVar[type[Prompt]] = NumberPrompt
     numeric = True
@@ -139,20 +139,20 @@ def _is_looked_up(value: Value) -> bool:
 
 
 def _is_root(value: Value) -> bool:
-    """SymPy writes the root of 52/5 as 2√65/5."""
+    """Whether this is a square root, even as SymPy writes that of 52/5: 2√65/5."""
     rest = value.as_coeff_Mul()[1]
     return bool(rest.is_Pow and rest.base.is_Integer and rest.exp == sympy.S.Half)
 
 
 def _shortened(value: Value) -> Value:
-    """Cheap to compute with: to 15 figures, unless already a simple fraction."""
+    """The value to 15 figures, which is cheap to compute with, unless it is a simple fraction."""
     if isinstance(value, list | tuple):
         return [_shortened(item) for item in value]
     return value if value.is_Rational and value.q < 10**9 else exact(float(value))
 
 
 def _plausible(value: Value, key: Value) -> bool:
-    """A figure that makes the later work trivial, or is absurd for the question, is no slip."""
+    """Whether a wrong figure could be a slip: it is not absurd, and leaves later work to do."""
     given, right = float(value), float(key)
     if given == right:
         return True

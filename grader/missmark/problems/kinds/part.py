@@ -60,7 +60,7 @@ class Prompt:
 
     @property
     def options(self) -> dict[str, str]:
-        """By letter."""
+        """The options' texts, by letter."""
         return {}
 
     def chosen(self, given: str) -> str:
@@ -181,7 +181,7 @@ class Part:
         return value
 
     def key_text(self, problem: "Problem") -> str:
-        """Markdown, or "" where there is no one answer to show."""
+        """The key as Markdown, or "" where there is no one answer to show."""
         return result(problem.value_of(self)) if self.typed else ""
 
     def solution(self, problem: "Problem") -> str:

@@ -108,7 +108,7 @@ def _draw_lorenz(axes: Any, across: Any, up: Any, style: str) -> None:
 def lorenz_with_a_tie(
     axes: Any, across: Sequence[Any], up: Sequence[Any], tied: Sequence[tuple[Any, Any]]
 ) -> None:
-    """`tied` holds the shares of exposure and claims of each cell in the second block."""
+    """Draw a Lorenz curve, with the shares of each cell in its second block `tied`."""
     _draw_lorenz(axes, across, up, "o-")
     start, end = (np.array([across[k], up[k]], dtype=float) for k in (1, 2))
     for cell, label in zip(tied, ["If the tied cells were put in an order", None], strict=True):

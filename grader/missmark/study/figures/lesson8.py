@@ -38,7 +38,7 @@ class Errors(NamedTuple):
 
 @cache
 def average_errors(degree: int) -> Errors:
-    """Over 1,000 training sets, each tested on a fresh sample, and over the ages."""
+    """The errors averaged over the ages and 1,000 training sets, each tested on a fresh sample."""
     training, test = np.split(simulated_costs(), 2)
     fits = fitted(training, degree)
     return Errors(

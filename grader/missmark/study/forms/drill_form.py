@@ -22,7 +22,7 @@ class DrillForm(Form):
     fallback = "Run this cell in JupyterLab for the drill, or run missmark drill in a terminal."
 
     def __init__(self, drill: Drill, exam_style: bool | None = None) -> None:
-        """With no `exam_style` given, the form keeps the one that it had last time."""
+        """Open where the drill was left, in last time's style unless `exam_style` is given."""
         super().__init__(drill.record)
         self.drill, self.opened_on = drill, drill.topic
         self._page = self._solution = self._nudge = ""

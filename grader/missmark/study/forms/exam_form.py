@@ -38,7 +38,7 @@ class ExamForm(Form):
     fallback = "Run this cell in JupyterLab for a mock exam, or run missmark exam in a terminal."
 
     def __init__(self, record: Record, wanted: str = "", minutes: object = None) -> None:
-        """`wanted` is a style or an exam's code. It and `minutes` fill in the first page."""
+        """Fill in the first page with `wanted`, a style or an exam's code, and `minutes`."""
         super().__init__(record)
         self.minutes = minutes_allowed(minutes)
         self.style = choose_exam(wanted).id if wanted else ""

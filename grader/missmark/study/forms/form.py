@@ -29,7 +29,7 @@ Request = dict[str, Any]
 
 
 class Form:
-    """A subclass has a method `on_NAME(request)` for each action."""
+    """The Python side of a form. A subclass has a method `on_NAME(request)` for each action."""
 
     fallback = "Run this cell to open the form."  # HTML, shown until Python answers
     silence = f"Not saved: Python is not answering. {KEPT} If this lasts, run all cells again."

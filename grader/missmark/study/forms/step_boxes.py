@@ -36,7 +36,7 @@ class StepBoxes:
         return self._result
 
     def slots(self, page: Mapping[str, str]) -> dict[str, str]:
-        """Feedback stays only beside the answer that it was given for."""
+        """The feedback, which stays only beside the answer that it was given for."""
         if not (result := self._result):
             return {}
         typed = self._typed(page)

@@ -19,7 +19,7 @@ drilled: dict[str, Problem] = {}  # the question on show, by id, whose tables `d
 
 
 class Drill:
-    """In exam style a question is `posed` first, and its steps open only if that goes wrong."""
+    """A run of questions. In exam style each is `posed`, and its steps open if that goes wrong."""
 
     question: Question
     steps: Steps
@@ -29,7 +29,7 @@ class Drill:
     def __init__(
         self, record: Record, topic: str, rng: Random | None = None, *, exam_style: bool = False
     ) -> None:
-        """`topic` may also be a variant's code, which comes first and is followed by its like."""
+        """Start on a topic, or on a variant's code, which is followed by its like."""
         self.record, self.rng, self.exam_style = record, rng or Random(), exam_style
         self._last: Problem | None = None
         self.go_to(topic)
@@ -95,7 +95,7 @@ class Drill:
 
     @property
     def title(self) -> str:
-        """An exam gives none, since it would hint at the method."""
+        """The problem's title, withheld in exam style since it would hint at the method."""
         return "Exam-style question" if self.posed and self.chosen is None else self.problem.title
 
     def choose(self, typed: str, *, final: bool = False) -> PartResult:

@@ -38,7 +38,7 @@ def habits(record: Record) -> list[Habit]:
 
 
 def _testing(mistake: str, made_in: set[str]) -> frozenset[str]:
-    """A slip that no problem names, such as rounding, is tested where it was made or could be."""
+    """The families that test a mistake. One that none names is tested where it could be made."""
     drilled = {family.id: family for family in drillable()}
     rounded = (id for id, family in drilled.items() if _asks_for_places(family))
     return frozenset(_naming().get(mistake) or made_in & drilled.keys() or rounded)

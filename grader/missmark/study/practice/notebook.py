@@ -1,7 +1,5 @@
 """What the practice notebook calls."""
 
-import gc
-
 from missmark.study import mishaps
 from missmark.study.forms.drill_form import DrillForm
 from missmark.study.forms.exam_form import ExamForm
@@ -19,7 +17,6 @@ def drill(topic: str | int = REVIEW, *, exam_style: bool | None = None) -> None:
     `exam_style` asks one question with five options. Left out, it is as the form was last set.
     """
     show_form(DrillForm(Drill(current_record(), str(topic)), exam_style))
-    gc.collect()  # loading the bank makes a full pass due: better now than between questions
 
 
 def exam(which: str | float | None = None, minutes: float | str | None = None) -> None:

@@ -125,7 +125,7 @@ class Record(Store):
         self.write(lambda db: db.execute(insert, [problem.code]))
 
     def due_times(self) -> dict[str, float]:
-        """By family, as Unix times."""
+        """When each family is next due, as a Unix time."""
         return dict(self.read("SELECT family, due FROM cards"))
 
     def resting(self) -> set[str]:

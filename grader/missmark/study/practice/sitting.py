@@ -184,7 +184,7 @@ class Sitting:
         return lines
 
     def totals(self) -> list[str]:
-        """Checked and self-marked parts, which are never added together."""
+        """The marks for checked parts and for self-marked ones, which are never added together."""
         possible, result = sum(prompt.marks for prompt in self.exam.sheet.written), self.result
         met = sum(map(bool, self.record.notes(rubric_page(self.id)).values()))
         return [

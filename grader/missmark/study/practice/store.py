@@ -21,7 +21,7 @@ Change = Callable[[sqlite3.Connection], object]
 
 
 class Store:
-    """Connections last for one transaction, so that other kernels can use the file in between."""
+    """A SQLite file, opened for one transaction at a time so that other kernels can share it."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path  # None keeps no record
@@ -94,7 +94,7 @@ class Store:
 
     @contextmanager
     def _guarded(self, verb: str) -> Iterator[list[str]]:
-        """Yields a list that is left non-empty if the file was damaged and has been mended."""
+        """Report trouble and mend damage. The list yielded is non-empty after a mending."""
         mended: list[str] = []
         try:
             try:
@@ -144,7 +144,7 @@ def _upgrade(db: sqlite3.Connection) -> None:
 
 
 def _legible_rows(path: Path, table: str) -> list[Any]:
-    """Read from each end as far as the damage."""
+    """A table's rows, read from each end as far as the damage."""
     rows: list[Any] = []
     for direction in ("ASC", "DESC"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as db:

@@ -79,3 +79,9 @@ def test_the_right_option_is_not_given_away_by_length_or_place(number):
         )
         assert given_away <= 0.45 * len(choices), extreme
     assert max(Counter(key for key, _ in choices).values()) <= 0.6 * len(choices)
+
+
+@pytest.mark.parametrize("lesson", catalogue.lessons().values(), ids=lambda each: each.notebook)
+def test_a_lesson_lists_every_mistake_that_it_names(lesson):
+    text = (catalogue.notebooks_folder() / f"{lesson.notebook}.ipynb").read_text(encoding="utf-8")
+    assert [name for name in lesson.mistakes if f"`{name}`" not in text] == []

@@ -124,6 +124,14 @@ def test_an_instructors_problem_of_any_size_has_one_right_option(key, power, sli
     assert sum(posed.judge(letter).marks for letter in "ABCDE") == 1
 
 
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [("8.w4-1", "one-standard-error"), ("8.c5-1", "one-standard-error"), ("7.p3-1", "worst")],
+)
+def test_a_question_names_what_only_its_earlier_steps_would(code, words):
+    assert words in pose(catalogue.find(code)).ask
+
+
 def test_every_adjustment_is_to_a_family_that_is_asked():
     assert adjustments().keys() <= {each.id for each in ASKED}
 

@@ -87,7 +87,7 @@ def _spread(families: list[Problem], count: int, rng: Random) -> list[Problem]:
 
 
 def _stored(family: Problem, seed: float) -> dict[str, Any]:
-    rng = Random(seed)
+    rng = Random(str(seed))  # a float's hash differs on the site's 32-bit Python
     while not (posed := pose(fresh(family, rng))):
         pass
     drawn = {"id": family.id, "seed": posed.problem.seed, "givens": posed.problem.given}

@@ -39,7 +39,7 @@ _TRAILING = re.compile(
     r"| to 1| ?: ?1| s\.?d\.?s?| standard deviations?)$"
     r"|(?<=%) of [a-z' -]+$"
     r"| \(?(?:to )?\d ?(?:d\.?p\.?|s\.?f\.?|decimal places?|sig(?:nificant|\.)? fig(?:ure)?s)\)?$"
-    r"| \(?(?:each|in all|in total|on average|approx\.?|approximately|rounded)\)?$",
+    r"| \(?(?:each|in all|in total|on average|approx\.?|approximately|rounded|exact(?:ly)?)\)?$",
     re.IGNORECASE,
 )
 _NAMED = re.compile(r"([A-Za-z][A-Za-z' -]*?)(?: is| are| of)? (?=-?[$€£¥]?\.?\d)")

@@ -15,11 +15,6 @@ def answer_output(problem_id: str, answers: Mapping[str, Any]) -> dict[str, Any]
     return {MIME: {"version": VERSION, "problem_id": problem_id, "answers": answers}}
 
 
-def signature_output(student: str, edition: str) -> dict[str, Any]:
-    """The id as typed, and which release of the paper it was typed into."""
-    return {MIME: {"version": VERSION, "student": student, "edition": edition}}
-
-
 def is_blank(value: Any) -> bool:
     """Whether this is still the notebook's placeholder, or a function that only returns it."""
     if isinstance(value, str):

@@ -26,6 +26,7 @@ CARET = 'Outside quotes, ^ is not a power. Put quotes round the whole answer, as
 UNREADABLE_LINES = {  # words of Python's complaint -> what to do
     "unterminated": "has a quote without its partner. Put one at each end of the text.",
     "invalid character": 'has a stray sign. Put the whole answer in straight quotes, "so".',
+    "non-printable": "has an invisible character, as pasted text may. Type the line afresh.",
     "never closed|incomplete": "opens a bracket that is never closed. Add the closing one.",
     "unmatched": "closes a bracket that was never opened. Remove it, or add its partner.",
     "repeated": "answers the same part twice. Keep one.",

@@ -13,7 +13,7 @@ from missmark.problems.markup import for_terminal
 from missmark.problems.pool import Pool
 from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, PartResult, Result
 from missmark.problems.sheet import Sheet
-from missmark.problems.submission import is_blank, signature_output
+from missmark.problems.submission import is_blank
 from missmark.study.feedback import (
     BLUE,
     ORANGE,
@@ -55,7 +55,7 @@ class Paper:
         self.student = typed
         if typed:
             title, words = f"This paper is for {typed}", "Check it: another id gives other numbers."
-            self._say(title, words, data=signature_output(typed, self.pool.edition))
+            self._say(title, words)
         else:
             self._say("No student id yet", "Replace ... with your id, and run this cell.", ORANGE)
 
@@ -129,10 +129,8 @@ class Paper:
             notes.append(ESSAY)
         return " ".join(notes) or READABLE
 
-    def _say(
-        self, title: str, words: str, colour: str = BLUE, data: dict[str, Any] | None = None
-    ) -> None:
-        emit(f"{title}. {words}", panel(title, f"<div>{text(words)}</div>", colour), data)
+    def _say(self, title: str, words: str, colour: str = BLUE) -> None:
+        emit(f"{title}. {words}", panel(title, f"<div>{text(words)}</div>", colour))
 
 
 def _answers(run: Run, problem_id: str) -> bool:

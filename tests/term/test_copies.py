@@ -1,7 +1,10 @@
 import json
+from itertools import count
 
 import pytest
 
+from missmark.course.demo.sitters import answers
+from missmark.problems.cells import cell_id
 from term.courses import rewritten
 
 LONG = " ".join(f"Word{n}," for n in range(40))
@@ -55,3 +58,22 @@ def test_lost_marks_are_held_if_the_page_showed_other_numbers(course):
         notebook["metadata"]["missmark"]["shown"] = shown
         papers[id] = json.dumps(notebook)
     assert list(graded(course, papers)) == ["00101"]
+
+
+def test_a_copy_is_held_though_the_student_s_own_username_picks_one_of_its_variants(course):
+    ids = ["4.c1", "3.c1", "1.c1"]
+    course.run("assign", "hw3", "--problems", ",".join(ids))
+    original = {id: course.problem("00101", id, "hw3") for id in ids}
+    code = original["4.c1"].code
+    usernames = (f"user{n}" for n in count())
+    username = next(u for u in usernames if course.problem(u, "4.c1", "hw3").code == code)
+    course.run("roster", course.write("more.csv", f"Student ID,Username\n00109,{username}\n"))
+    cells = {
+        cell_id("answer", id): f"answer({id!r}, **{answers(problem, None)!r})"
+        for id, problem in original.items()
+    }
+    copy = rewritten(course.release("hw3"), cells | {"student-id": 'paper.sign("00109")'})
+    course.collect({"00109.ipynb": copy}, name="hw3")
+    course.run("grade", "hw3")
+    row = course.marks("hw3")["00109"]
+    assert row["score"] == "" and "right for those of 00101" in row["note"]

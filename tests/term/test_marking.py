@@ -247,3 +247,24 @@ def test_a_marker_needs_only_a_keyboard_and_loses_nothing_on_a_reload(sat):
             page.get_by_role("button", name="Save marks").click()
         sat.run("enter", "hw1", download.value.path())
     assert sorted(sat.score(id) for id in LOGINS) == ["1", "1", "2.5", "4"]
+
+
+def test_a_function_that_the_page_could_not_try_waits_if_it_never_returns(course):
+    course.run("assign", "hw3", "--problems", "2.f1")
+    papers = {}
+    for id, body, from_page in [
+        ("00101", "median(y)", True),
+        ("00102", "median(y)", False),
+        ("00105", "-1", True),
+    ]:
+        code = f'def f(y, p):\n    return {body}\nanswer("2.f1", my_medae=f)'
+        cells = {"student-id": f'paper.sign("{id}")', "answer-2-f1": code}
+        notebook = json.loads(rewritten(course.release("hw3"), cells))
+        if from_page:
+            notebook["metadata"]["missmark"]["shown"] = {"2.f1": None}
+        papers[f"{id}.ipynb"] = json.dumps(notebook)
+    course.collect(papers, name="hw3")
+    course.run("grade", "hw3")
+    marks = course.marks("hw3")
+    assert [marks[id]["score"] for id in ("00101", "00102", "00105")] == ["", "0", "0"]
+    assert "NameError" in marks["00101"]["note"]

@@ -3,7 +3,7 @@
 from .echo import shown
 from .encoding import to_data
 from .formulas import FormulaFormat
-from .functions import Failure, call_on, first_failure
+from .functions import Failure, always_raises, call_on, first_failure
 from .limits import Unreadable
 from .lists import ListFormat
 from .numbers import NumberFormat
@@ -25,6 +25,7 @@ __all__ = [
     "Tolerance",
     "Unreadable",
     "Verdict",
+    "always_raises",
     "call_on",
     "equivalent",
     "first_failure",

@@ -140,6 +140,16 @@ def first_failure(
     return _not_a_function()
 
 
+def always_raises(data: Any) -> str:
+    """The first error, if `data` is from `call_on` and no call returned."""
+    match data:
+        case {"runs": [[{"raised": str(error)}, *_] as first, list() as second]} if all(
+            isinstance(call, dict) and "raised" in call for call in [*first, *second]
+        ):
+            return error
+    return ""
+
+
 def _not_a_function() -> Failure:
     return Failure(
         "unreadable", None, "Give the function itself: its name, with no quotes and no brackets."

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -33,6 +34,7 @@ class Done:
     grading: Grading
     impaired: bool = False  # the grader's surroundings kept some marks from it
     crashed: bool = False
+    shown: Any = None  # what a paper saved from the page says of its variants
 
     def add(self, template: Template, findings: Findings, several: bool) -> None:
         """Put one notebook's findings into the grading."""

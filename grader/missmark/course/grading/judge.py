@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from missmark.course.base.facts import Grading, Judged
 from missmark.course.base.files import digest
+from missmark.course.grading import unsure_parts
 from missmark.course.grading.job import Done, Job, MustRun, NotThisPaper
 from missmark.course.grading.kernels import Kernels
 from missmark.course.grading.reaching import reaches_for_keys
@@ -16,7 +17,6 @@ from missmark.course.notebooks.findings import Findings, describe
 from missmark.course.notebooks.parsing import grade_id
 from missmark.course.notebooks.restoring import gather
 from missmark.course.notebooks.template import Template, is_written
-from missmark.course.papers.calls import ANY
 from missmark.course.papers.drawn import VERSION, Drawn
 from missmark.course.papers.for_markers import Shown, marked_paper
 from missmark.course.papers.scripts import Answers, Outputs, Script
@@ -28,10 +28,8 @@ from missmark.ids import canonical_id
 from missmark.problems import own
 from missmark.problems.cells import PLACEHOLDER, graded_id
 from missmark.problems.marking import mark
-from missmark.problems.results import CORRECT, UNREADABLE
+from missmark.problems.results import CORRECT
 from missmark.problems.submission import MIME
-
-PartDoubt = tuple[list[str], str]
 
 _IMPORT = "from missmark.study.session import answer"
 _OUR_PROSE = ("instructions", "problem-", "write-")  # ids of cells that vary between releases
@@ -74,7 +72,11 @@ class Judge:
         for id, each in marked.items():
             result = msgspec.Raw(msgspec.json.encode(each.result))
             done.grading.judged[id] = Judged(each.signed, drawings[id], result)
-            doubts = list(self._doubts(each, answers[id], saved[id]))
+            doubts = [
+                *unsure_parts.unread(each, answers[id]),
+                *(unsure_parts.never_run(each, answers[id]) if done.shown else ()),
+                *unsure_parts.changed(each, answers[id], saved[id], self.inputs[id]),
+            ]
             unknown = {name for names, _ in doubts for name in names}
             if done.job.on_paper:  # a sheet has no functions, and a sheet of marks has no answers
                 has_answers = any(found.data for found in answers.values())
@@ -85,6 +87,7 @@ class Judge:
                 findings.unknown[graded_id(id)] = " ".join(text for _, text in doubts)
             shown[id] = Shown(each.problem, each.result, script.cells_for(id), unknown)
         findings.causes += reaches_for_keys(cells, self.template.texts)
+        findings.causes += self._other_numbers_shown(done.shown, done.grading)
         others = [cell for cell in cells if self._is_own(cell, shown, written)]
         return marked_paper(self.template.name, self.questions, shown, written, others)
 
@@ -97,7 +100,7 @@ class Judge:
             for name, part in result.parts.items()
         }
 
-    def other_numbers_shown(self, shown: Any, grading: Grading) -> Iterator[str]:
+    def _other_numbers_shown(self, shown: Any, grading: Grading) -> Iterator[str]:
         """A cause, if marks were lost where the page showed other numbers than were marked."""
         places = shown if isinstance(shown, dict) else {}
         if differing := [
@@ -224,18 +227,21 @@ class Judge:
             return marked
         fits = marker.fits(marked)
         chance, problems, alias = min((*marker.chance(fits, each), each) for each in job.aliases)
-        if chance < OWN_ID_CHANCE:
+        explained = set(problems if chance < OWN_ID_CHANCE else ())
+        classmates, copied = marker.copied_from(fits, self.classmates)
+        if set(copied) - explained:  # their own alias may share a classmate's variant by chance
+            named = ", ".join(classmates[:5]) + " and others" * (len(classmates) > 5)
+            findings.causes.append(
+                f"The answers to {', '.join(copied)} are wrong for this paper's numbers, and "
+                f"right for those of {named}."
+            )
+        elif explained:
             for id, each in marker.under(alias).items():  # some may have been worked after signing
                 if id in problems or (len(each.right), each.result.score) > (
                     len(marked[id].right),
                     marked[id].result.score,
                 ):
                     marked[id] = each
-        elif (copy := marker.copied_from(fits, self.classmates))[0]:
-            findings.causes.append(
-                f"The answers to {', '.join(copy[1])} are wrong for this paper's numbers, and "
-                f"right for those of {', '.join(copy[0][:5])}{' and others' * (len(copy[0]) > 5)}."
-            )
         elif problems and not any(each.has_errors for each in marker.under(alias).values()):
             findings.causes.append(
                 f"The answers are right for the numbers of {alias!r}, which is this student's too, "
@@ -254,52 +260,3 @@ class Judge:
                 "It is marked against this student's own."
             )
         return marked
-
-    def _doubts(self, marked: Marked, answers: Answers, saved: Answers) -> Iterator[PartDoubt]:
-        """The parts that only a person can mark, and why."""
-        problem, result = marked.problem, marked.result
-        counting = [name for name, part in result.parts.items() if part.max_marks]
-        lost = [name for name in counting if not result.parts[name].marks] or counting
-        for name, why in answers.held.items():
-            if name not in result.parts or result.parts[name].max_marks:
-                which = "" if name == ANY else f", {name},"
-                names = [name] if name in result.parts else lost
-                yield names, f"The answer to {problem.id}{which} {why}."
-        for name, part in result.parts.items():
-            prompt = problem.prompts[name]
-            if part.status == UNREADABLE and part.max_marks:
-                was_told = (
-                    prompt.runs_code or prompt.receipt(answers.data[name]).status == UNREADABLE
-                )
-                if name in answers.unseen or not was_told:
-                    yield (
-                        [name],
-                        (
-                            f"The answer to {problem.id}, {name}, can't be read, and the student "
-                            f"was not told: {part.given[:60].rstrip('.')}."
-                        ),
-                    )
-        if result.unknown and result.score < result.max_score:
-            yield (
-                lost,
-                (
-                    f"Problem {problem.id} has no part named "
-                    f"{', '.join(name[:40] for name in result.unknown[:5])}."
-                ),
-            )
-        before = {
-            name: saved.data[name]
-            for name in answers.computed & saved.computed & saved.data.keys()
-            if name not in problem.sheet.inputs
-        }
-        if any(answers.data.get(name) != data for name, data in before.items()):
-            earlier = mark(problem, answers.data | before, self.inputs[problem.id])
-            if earlier.score != result.score:
-                differ = [n for n in counting if earlier.parts[n].marks != result.parts[n].marks]
-                yield (
-                    differ,
-                    (
-                        f"Run again, the answer to {problem.id} earns {result.score} of its "
-                        f"{result.max_score} marks, but as it was saved it earns {earlier.score}."
-                    ),
-                )

@@ -145,7 +145,7 @@ class Grader:
 
     def _grade_notebook(self, template: Template, done: Done, crash: str) -> None:
         choice = choose(done.job.files, self.recogniser, template)
-        findings, notebook = Findings(choice.causes, choice.notes), None
+        findings, notebook, done.shown = Findings(choice.causes, choice.notes), None, choice.shown
         fault = [crash] if crash else choice.causes if choice.failed else []
         if choice.cells is not None and not fault:
             steps = self._paper if self.is_ours else self._plain
@@ -153,8 +153,6 @@ class Grader:
                 notebook = steps(choice.cells, template, done, findings, self._own(done, template))
             except NotThisPaper as refusal:
                 fault = [str(refusal)]
-        if self.is_ours:
-            findings.causes += self.judge.other_numbers_shown(choice.shown, done.grading)
         if notebook is None:  # a blank copy gives Formgrader boxes to enter marks in
             keys = [template.key(cell) for cell in template.cells if is_marked(cell)]
             done.grading.shares |= dict.fromkeys(keys, None if fault else 0)

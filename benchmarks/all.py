@@ -13,7 +13,9 @@ RUNS = [
     "cross_validation.py",
     "grading.py --courses scientific project paper lesson --scaling",
     "grading.py --courses paper --students 1000",
+    "overhead.py",
     "term.py",
+    "term.py --students 30",
     "copies.py",
     "site.py",
 ]

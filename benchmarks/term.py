@@ -23,7 +23,6 @@ from missmark.course.ledger.ledger import read
 from missmark.course.ledger.opening import open_course
 
 DUE = datetime(2026, 3, 6, 17)
-LIMITS = {"assign": 15, "collect": 15, "report": 15, "export": 15, "feedback": 60}  # at 1,000
 
 
 @dataclass
@@ -94,12 +93,11 @@ def main() -> None:
         root.mkdir(parents=True)
         ours, stock = measure(root, options.students)
     print(f"{options.students:,} simulated students, {len(PROBLEMS)} problems.\n")
-    print("| Command | Seconds | CPU seconds | Target at 1,000 | nbgrader's time / ours |")
-    print("|---|--:|--:|--:|--:|")
+    print("| Command | Seconds | CPU seconds | nbgrader's time / ours |")
+    print("|---|--:|--:|--:|")
     for command, each in ours.items():
         ratio = f"{stock[command] / each.seconds:.1f}x" if command in stock else ""
-        limit = LIMITS.get(command, "")
-        print(f"| `{command}` | {each.seconds:.1f} | {each.cpu:.1f} | {limit} | {ratio} |")
+        print(f"| `{command}` | {each.seconds:.2f} | {each.cpu:.2f} | {ratio} |")
 
 
 if __name__ == "__main__":

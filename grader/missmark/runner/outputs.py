@@ -24,7 +24,6 @@ class CellResult:
     accident: str = ""  # completes "The cell ...": why it was stopped
     lost_output: bool = False  # something that a mark may depend on was dropped
     doubt: str = ""  # completes "The cell ...": why the machine may be to blame for its accident
-    cpu_seconds: float = 0  # in a sandbox, as the kernel itself reports: for benchmarks, not marks
 
 
 def error(name: str, value: str) -> Output:

@@ -125,7 +125,6 @@ class _Driver:
 
 
 def _finish(cell: CellResult, reply: dict[str, Any]) -> None:
-    cell.cpu_seconds = float(reply.get("cpu_seconds", 0))
     shown = {output.get("ename") for output in cell.outputs}
     if reply["status"] != "ok" and reply["ename"] not in shown:
         cell.outputs.append(error(str(reply["ename"])[:200], str(reply["evalue"])[:2000]))

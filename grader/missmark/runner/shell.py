@@ -11,7 +11,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -96,8 +95,7 @@ class Shell:
                     if link := comm.get_comm_manager().comms.get(order["comm_id"]):
                         link.handle_msg({"content": order, "buffers": []})
                     continue
-                started = time.process_time()
-                reply = self.run(order, loop) | {"cpu_seconds": time.process_time() - started}
+                reply = self.run(order, loop)
                 if loaded is not None:
                     reply["modules"] = _new_modules(loaded, folder)
                 self.channel.send(None, "done", reply)

@@ -178,7 +178,8 @@ def test_earlier_work_is_in_its_box_before_python_starts_and_in_a_saved_record(d
 def test_the_book_is_read_and_searched_without_python(device, site):
     context = device("phone", color_scheme="dark")
     context.add_init_script("window.Worker = undefined")
-    page = opened(context, site, "")
+    page = opened(context, site, "03-large-errors/cut-short%2")
+    expect(page.get_by_role("heading", name="Lesson 3")).to_be_visible()
     press(page, "Contents")
     page.get_by_role("searchbox").fill("pythagoras")
     page.locator("#found a").first.click()
@@ -244,14 +245,21 @@ def test_exam_style_is_in_the_drill_and_in_the_same_mock_exam_as_in_jupyterlab(d
     exam.get_by_label("Code, to repeat an exam").fill(charted.code)
     press(exam, "Start")
     expect(exam.get_by_role("timer")).to_be_visible()
-    assert pictures(exam)
+    assert pictures(exam) == re.findall(PICTURE, as_text(charted))
+    fields = "".join(prompt.field(name) for name, prompt in charted.prompts.items())
+    options = re.findall(r"(?s)<b>[A-E]\.</b>.*?(?=</span></label>)", fields)
+    assert len(options) == 100
+    assert exam.locator("label:has([type=radio]) > span").all_text_contents() == [
+        unescape(re.sub("<[^>]*>", "", each)) for each in options
+    ]
     exam.get_by_role("radio").first.check()
     page.reload()
     expect(exam.get_by_role("radio").first).to_be_checked()
     assert page.evaluate(FITS)
+    exam.evaluate(ANSWER, ["", right_answers(charted)])  # the keys of the same code in JupyterLab
     press(exam, "Hand in")
     press(exam, "Yes, hand it in")
-    expect(exam).to_contain_text("Handed in")
+    expect(exam).to_contain_text("Handed in: 20 of 20")
 
 
 def test_a_function_is_run_and_stopped(device, site):

@@ -275,6 +275,7 @@ $("#correct").onclick = () => {
   $("#student").select();
 };
 $("#leave").onclick = leave;
+$("#notice").onclick = () => tell("");
 addEventListener("storage", followOtherTab);
 addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
 

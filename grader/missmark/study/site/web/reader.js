@@ -7,7 +7,10 @@ const MOST_FOUND = 40;
 
 function startReading(onOpen) {
   const follow = () => {
-    const id = decodeURIComponent(location.hash.slice(1));
+    let id = location.hash.slice(1);
+    try {
+      id = decodeURIComponent(id);
+    } catch {} // a link that was cut short still opens its lesson
     const target = document.getElementById(id) ?? document.getElementById(id.split("/")[0]);
     const article = target?.closest("article") ?? $("article");
     const turned = article.hidden;

@@ -256,7 +256,11 @@ def test_exam_style_is_in_the_drill_and_in_the_same_mock_exam_as_in_jupyterlab(d
     page.reload()
     expect(exam.get_by_role("radio").first).to_be_checked()
     assert page.evaluate(FITS)
-    exam.evaluate(ANSWER, ["", right_answers(charted)])  # the keys of the same code in JupyterLab
+    keys = {
+        name: max("ABCDE", key=lambda letter: posed.judge(letter).marks)
+        for name, posed in charted.questions.items()
+    }
+    exam.evaluate(ANSWER, ["", keys])
     press(exam, "Hand in")
     press(exam, "Yes, hand it in")
     expect(exam).to_contain_text("Handed in: 20 of 20")

@@ -84,7 +84,8 @@ def test_a_lesson_is_read_answered_left_and_found_again(lab, folder):
     screenshot(lab, "slider")
 
     essay = page.locator(".jp-Cell:has-text('Click the box below') + .jp-MarkdownCell")
-    cells = page.locator(".jp-Cell").count()
+    count = "window.jupyterapp.shell.currentWidget.content.model.cells.length"
+    cells = page.evaluate(count)
     page.get_by_role("paragraph").filter(has_text="Click the box below").click()
     page.keyboard.press("ArrowDown")
     expect(essay.locator(".cm-content")).to_be_focused()
@@ -97,7 +98,7 @@ def test_a_lesson_is_read_answered_left_and_found_again(lab, folder):
     page.locator("missmark-form").get_by_role("checkbox").first.check()
     expect(page.get_by_text("Marked by you: 1 of")).to_be_visible()
     expect(essay.locator(".jp-MarkdownOutput")).to_have_text("Add a band: $480 to $615 a claim.")
-    assert page.locator(".jp-Cell").count() == cells
+    assert page.evaluate(count) == cells
     screenshot(lab, "written")
 
     lab.command("docmanager:save")

@@ -16,7 +16,11 @@ from missmark.problems.text import fields_in, fill
 _BRACES = "Write {{ and }} for a brace that is only text."
 _RAW = 'Put r before its quotes, as r"""...""", or Python alters the backslashes.'
 # What is left of \frac, \beta, \alpha, \times, \right and \nu in a string without an r.
-_SWALLOWED = re.compile(r"[\a\b\f\v\r]|\t(?:imes|ext|heta|au|ilde|frac)|\n(?:u|eq?)\b[_^ ].*\$")
+# From Python 3.13 a docstring's tab becomes spaces.
+_SWALLOWED = re.compile(
+    r"[\a\b\f\v\r]|[\t ](?:imes\b|heta\b|ilde\b|ext\w*\{|frac\{|au[$_^])|\tau"
+    r"|\n(?:u|eq?)\b[_^ ].*\$"
+)
 _CODE = re.compile(r"(?s)(`+).+?\1|\]\([^)\s]*\)")
 
 

@@ -39,12 +39,18 @@ class Course:
             except Exception as error:
                 raise MissmarkError(f"nbgrader_config.py can't be loaded: {error!r}") from error
 
+    @property
+    def escaped_address(self) -> str:
+        """The usual gradebook's address, for a folder whose ? or % nbgrader would misread."""
+        uri = (self.root / "gradebook.db").as_uri()
+        return sql.URL.create("sqlite", database=uri, query={"uri": "true"}).render_as_string()
+
     @cached_property
     def database(self) -> sql.URL:
-        """The gradebook's address. nbgrader's own default misreads a folder with ? or % in it."""
-        address = self.directory.db_url
-        if address == f"sqlite:///{self.root / 'gradebook.db'}":
-            return sql.URL.create("sqlite", database=address.removeprefix("sqlite:///"))
+        """The gradebook's address."""
+        address, usual = self.directory.db_url, self.root / "gradebook.db"
+        if address in (f"sqlite:///{usual}", self.escaped_address):
+            return sql.URL.create("sqlite", database=str(usual))
         url = sql.make_url(address)
         is_file = url.get_backend_name() == "sqlite"
         return url.set(database=str(self.root / str(url.database))) if is_file else url

@@ -28,7 +28,7 @@ def configure(c: Config) -> None:
     first = _RELEASE_STEPS + "PrepareLesson"
     c.GenerateAssignment.preprocessors = [first, *(step for step in ours if step != first)]
     if "db_url" not in c.CourseDirectory and set("?%") & set(directory.root):
-        c.CourseDirectory.db_url = Course(directory, c).database.render_as_string()
+        c.CourseDirectory.db_url = Course(directory, c).escaped_address
     if "[" in directory.root:
         find_files_in(directory.root)
     protect_formgrader(c)

@@ -69,7 +69,7 @@ def one_opening(
     functions = [
         [each.id, {name: f"def {name}(*arguments):\n    return -1"}]
         for each in lesson.exercises
-        for name in each.sheet.inputs
+        for name in each.handout.inputs
     ]
     with browser.new_context(offline=True) as context:
         page = context.new_page()

@@ -199,7 +199,7 @@ def test_a_lesson_goes_through_nbgraders_own_commands(course):
     course.write("submitted/keen/four/four.ipynb", nbformat.writes(worked))
     assert course.api().autograde("four", "*")["success"]
     totals = {id: sum(each.marks.values()) for id, each in course.ledger("four").standings.items()}
-    assert totals == {"idle": 0, "keen": sum(each.sheet.max_score for each in lesson.exercises)}
+    assert totals == {"idle": 0, "keen": sum(each.handout.max_score for each in lesson.exercises)}
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_the_paired_standard_error_is_scipys():
 )
 def test_alternative_text_gives_the_figures_and_not_the_reading(id, givens):
     problem = find(f"{id}-1")
-    text = re.search(r"!\[(.*?)\]\(data:", problem.sheet.statement)[1]
+    text = re.search(r"!\[(.*?)\]\(data:", problem.handout.statement)[1]
     figures = {float(each) for each in re.findall(r"-?\d+(?:\.\d+)?", text.replace("−", "-"))}
     assert {float(value) for name in givens for value in problem.given[name]} <= figures
     assert not re.search(r"steep|flat|near|above|below|fan|curve|tilt|wide|narrow", text)
@@ -146,5 +146,5 @@ def test_an_order_is_doubted_only_for_a_fall_of_over_two_standard_errors():
 
 
 def test_most_of_the_lapse_mocks_marks_are_for_writing():
-    sheet = styles()["lapses"].sheet
-    assert sum(prompt.marks for prompt in sheet.written) > 2 * sheet.max_score
+    handout = styles()["lapses"].handout
+    assert sum(prompt.marks for prompt in handout.written) > 2 * handout.max_score

@@ -52,14 +52,14 @@ def test_a_calculator_earns_full_marks_and_no_mistake_does_at_many_seeds(problem
 @each([p for p in BANK if catalogue.kind_of(p.id) in ("ps" if p.id[0] == "7" else "wcrps")])
 def test_has_variants(problem):
     assert problem.varies
-    assert variant(problem, 1).sheet == variant(problem, 1).sheet != problem.sheet
+    assert variant(problem, 1).handout == variant(problem, 1).handout != problem.handout
 
 
-@each([p for p in BANK if p.sheet.inputs])
+@each([p for p in BANK if p.handout.inputs])
 def test_the_function_in_the_worked_solution_passes_and_the_librarys_does_not(problem):
     defined = {}
     exec(re.search(r"```python\n(.*?)```", worked_solution(problem), re.S)[1], defined)
-    for name in problem.sheet.inputs:
+    for name in problem.handout.inputs:
         for code in (problem.id, f"{problem.id}-1", f"{problem.id}-2"):
             assert answer(code, **{name: defined[name]}).parts[name].status == "correct"
         assert answer(problem.id, **{name: predmetrics.rmse}).parts[name].status == "incorrect"

@@ -84,7 +84,7 @@ def gain(scores, key, rank):
 
 @pytest.mark.parametrize("problem", VARYING, ids=lambda problem: problem.id)
 def test_a_key_that_is_not_known_to_be_fixed_changes_often(problem):
-    for prompt in problem.sheet.checked:
+    for prompt in problem.handout.checked:
         keys = Counter(str(getattr(drawn, prompt.name)) for drawn in variants(problem))
         commonest = max(keys.values()) / SEEDS
         if prompt.name in fixed_parts(problem):

@@ -211,7 +211,7 @@ def test_statements_and_hints_need_no_data():
 import sys
 from missmark.problems import catalogue
 for problem in catalogue.lesson(7).problems:
-    problem.sheet.markdown(), problem.hint_steps()
+    problem.handout.markdown(), problem.hint_steps()
 assert not {"pandas", "statsmodels"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -73,7 +73,7 @@ def test_the_function_matches_refitting_and_names_a_training_score():
         return np.mean((y - np.polyval(np.polyfit(x, y, 1), x)) ** 2)
 
     p = find("8.f1")
-    for x, y in p.sheet.inputs["my_leave_one_out"]:
+    for x, y in p.handout.inputs["my_leave_one_out"]:
         refitted = cross_validated(LinearRegression(), x, y, LeaveOneOut())
         assert float(p.my_leave_one_out(x, y)) == pytest.approx(refitted)
     wrong = answer("8.f1", my_leave_one_out=training).parts["my_leave_one_out"]

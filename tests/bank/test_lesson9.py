@@ -127,7 +127,7 @@ def test_the_function_matches_and_names_a_lost_tie():
         return np.greater.outer(p[y == 1], p[y == 0]).mean()
 
     p = find("9.f1")
-    for case in p.sheet.inputs["my_auc"]:
+    for case in p.handout.inputs["my_auc"]:
         assert float(p.my_auc(*case)) == pytest.approx(metrics.roc_auc_score(*case))
     assert answer("9.f1", my_auc=strict).parts["my_auc"].mistakes == ("ties-as-losses",)
 

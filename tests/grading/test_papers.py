@@ -155,7 +155,7 @@ def test_a_typed_answer_is_read_with_nothing_run(typed, student):
 def test_a_marker_sees_the_question_answer_and_key_of_held_work(typed):
     shown = " ".join(cell.source for cell in typed.autograded("missing-quote").cells)
     problem = typed.drawn.problem("missing-quote", "4.c1")
-    for words in problem.sheet.statement[:30], 'rmse="1,', problem.parts["sse"].key_text(problem):
+    for words in problem.handout.statement[:30], 'rmse="1,', problem.parts["sse"].key_text(problem):
         assert words in shown
     assert "open_paper" not in shown and "RuntimeError" not in shown
 
@@ -164,7 +164,7 @@ def test_a_marker_sees_the_question_answer_and_key_of_held_work(typed):
 def test_a_computed_answer_is_run_where_it_can_be(tmp_path, monkeypatch, sandboxed):
     course = Ours(tmp_path, problems=["4.c1", "4.f1"])
     hand_in(course, COMPUTED)
-    table = "seen = {str(a): f(*a) for a in paper.sheet('4.f1').inputs['my_pooled_rmse']}"
+    table = "seen = {str(a): f(*a) for a in paper.handout('4.f1').inputs['my_pooled_rmse']}"
     functions = {"function": "f", "table": "lambda *a: seen.get(str(list(a)), 0)"}
     for student, function in functions.items():
         code = f'{POOLED}\n{table}\nanswer("4.f1", my_pooled_rmse={function})'

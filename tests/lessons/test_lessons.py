@@ -105,7 +105,7 @@ def test_leaks_no_answer(lesson):
             source for source in code if re.search(rf"\b{re.escape(problem.id)}\b", source)
         ]
         answering = [source for source in naming_it if "self_mark(" not in source]
-        assert answering == ([answer_cell(problem).source] if problem.sheet.checked else [])
+        assert answering == ([answer_cell(problem).source] if problem.handout.checked else [])
 
 
 @LESSONS

@@ -145,14 +145,14 @@ def test_the_manuals_chain_ladder(tmp_path):
 def test_a_paper_carries_each_students_chart_and_data_in_little_room(tmp_path):
     write(tmp_path, CHAIN_LADDER)
     drawn = [variant(own.find(tmp_path, "chain-ladder"), seed) for seed in range(4)]
-    packed = Pool("hw", "1", {"chain-ladder": [each.sheet.to_json() for each in drawn]}).pack()
+    packed = Pool("hw", "1", {"chain-ladder": [each.handout.to_json() for each in drawn]}).pack()
     assert len(packed) < 8000
-    sheet = Pool.unpack(packed).sheet("chain-ladder", "s1")
-    (mine,) = [each for each in drawn if each.sheet.statement == sheet.statement]
-    assert sheet.frame()["Paid by year 1"].tolist() == [row[0] for row in mine.paid]
-    assert sheet.frame("triangle")["Paid by year 3"].isna().tolist() == [False, True, True]
+    handout = Pool.unpack(packed).handout("chain-ladder", "s1")
+    (mine,) = [each for each in drawn if each.handout.statement == handout.statement]
+    assert handout.frame()["Paid by year 1"].tolist() == [row[0] for row in mine.paid]
+    assert handout.frame("triangle")["Paid by year 3"].isna().tolist() == [False, True, True]
     with pytest.raises(MissmarkError, match="Name one of: triangle"):
-        sheet.frame("square")
+        handout.frame("square")
 
 
 def test_marking_draws_no_chart(tmp_path):

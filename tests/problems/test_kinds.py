@@ -8,8 +8,8 @@ from sympy.stats import Normal, cdf
 
 from missmark.problems import Problem, data_table, number
 from missmark.problems.catalogue import find
+from missmark.problems.handout import Handout
 from missmark.problems.marking import mark
-from missmark.problems.sheet import Sheet
 from missmark.problems.submission import answer_output, answers_in
 
 EVERY_KIND = ["4.c1", "4.c6", "4.d1", "4.f1", "4.r1"]
@@ -17,10 +17,10 @@ EVERY_KIND = ["4.c1", "4.c6", "4.d1", "4.f1", "4.r1"]
 
 @pytest.mark.parametrize("code", EVERY_KIND)
 def test_a_sheet_survives_a_pool_with_its_kinds(code):
-    sheet = find(code).sheet
-    restored = Sheet.from_json(json.loads(json.dumps(sheet.to_json())))
-    assert restored.markdown() == sheet.markdown()
-    assert list(map(type, restored.prompts)) == list(map(type, sheet.prompts))
+    handout = find(code).handout
+    restored = Handout.from_json(json.loads(json.dumps(handout.to_json())))
+    assert restored.markdown() == handout.markdown()
+    assert list(map(type, restored.prompts)) == list(map(type, handout.prompts))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ class FromLibraries(Problem):
 
 
 def test_a_frame_keeps_its_index_dates_and_gaps():
-    assert ',"$a$, b",on\n2020,0.3,2021-03-01\n2021,2,\n' in FromLibraries().sheet.statement
+    assert ',"$a$, b",on\n2020,0.3,2021-03-01\n2021,2,\n' in FromLibraries().handout.statement
 
 
 def test_a_key_may_hold_the_error_function():

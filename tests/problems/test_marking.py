@@ -188,7 +188,7 @@ JSON = st.recursive(
 def test_no_data_makes_marking_raise_or_overpay(code, data):
     problem = find(code)
     result = mark(problem, {name: data.draw(JSON) for name in problem.parts})
-    assert 0 <= result.score <= result.max_score == problem.sheet.max_score
+    assert 0 <= result.score <= result.max_score == problem.handout.max_score
 
 
 @pytest.mark.parametrize(("first", "second"), [("w1", "1 - w1"), ("1 - w2", "w2"), ("w1", "w2")])

@@ -203,11 +203,13 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
     page = opened(device(), site, "")
     for lesson in (each for each in catalogue.lessons().values() if each.number != CAPSTONE):
         turn(page, lesson.notebook)
-        for problem in (each for each in lesson.exercises if each.sheet.checked):
+        for problem in (each for each in lesson.exercises if each.handout.checked):
             answers = right_answers(problem)
             said = form(page, f"exercise {problem.id}").evaluate(ANSWER, ["", answers])
-            worth = sum(each.marks for each in problem.sheet.checked if each.typed)
-            total = f"{worth} of {problem.sheet.max_score} marks" if answers else "nothing to check"
+            worth = sum(each.marks for each in problem.handout.checked if each.typed)
+            total = (
+                f"{worth} of {problem.handout.max_score} marks" if answers else "nothing to check"
+            )
             assert total in said, problem.id
     turn(page, "practice")
     expect(form(page, "drill")).to_contain_text("Code ")
@@ -215,7 +217,7 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         problem = catalogue.find(f"{family.id}-{SEEDS[-1]}")
         said = form(page, "drill").evaluate(ANSWER, [problem.code, right_answers(problem)])
         assert problem.code in said
-        assert pictures(form(page, "drill")) == re.findall(PICTURE, problem.sheet.statement)
+        assert pictures(form(page, "drill")) == re.findall(PICTURE, problem.handout.statement)
         assert re.search(r"([1-9]\d*) of \1 marks", said), problem.code
     turn(page, "exam")
     exam = form(page, "exam")
@@ -223,11 +225,11 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
         exam.get_by_role("combobox", name="Exam").select_option(style)
         press(exam, "Start")
         expect(exam.get_by_role("timer")).to_be_visible()
-        paper = find_exam(re.search(rf"{style}-\d+", exam.evaluate("form => form.page"))[0])
-        exam.evaluate(ANSWER, ["", right_answers(paper)])
+        mock = find_exam(re.search(rf"{style}-\d+", exam.evaluate("form => form.page"))[0])
+        exam.evaluate(ANSWER, ["", right_answers(mock)])
         press(exam, "Hand in")
         press(exam, "Yes, hand it in")
-        expect(exam).to_contain_text(f"{paper.sheet.max_score} of {paper.sheet.max_score} marks")
+        expect(exam).to_contain_text(f"{mock.handout.max_score} of {mock.handout.max_score} marks")
         press(exam, "Choose another exam")
 
 

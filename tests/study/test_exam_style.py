@@ -282,7 +282,7 @@ def test_done_typed_at_a_part_replaces_no_answer_and_going_back_shows_its_task(k
 def test_each_piece_of_writing_is_marked_by_its_own_rubric_unless_it_is_blank(kernel):
     tab = Tab(ExamForm(kernel()))
     tab.press("start", code="lapses-3")
-    first, second, *blank = (each.name for each in tab.form.sitting.exam.sheet.written)
+    first, second, *blank = (each.name for each in tab.form.sitting.exam.handout.written)
     tab.type(**{first: "Accuracy misleads.", second: "Lower the threshold."})
     tab.hand_in()
     assert tab.html.count("You wrote nothing") == len(blank) > 0

@@ -138,7 +138,7 @@ def test_checked_answers_can_be_had_back_in_a_later_session(kernel):
 
 
 def open_paper(kernel, variants):
-    pool = Pool("hw", "1", {each[0].id: [p.sheet.to_json() for p in each] for each in variants})
+    pool = Pool("hw", "1", {each[0].id: [p.handout.to_json() for p in each] for each in variants})
     kernel.run(f"paper = session.open_paper({pool.pack()!r})")
 
 

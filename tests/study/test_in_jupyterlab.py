@@ -154,9 +154,9 @@ def test_the_drill_by_keyboard(lab):
     drill.get_by_label("(a)").fill("")
     keyboard.press("Enter")
     expect(drill).not_to_contain_text("unweighted-groups")
-    answer_by_keyboard(lab, problem.sheet.prompts, right_answers(problem))
+    answer_by_keyboard(lab, problem.handout.prompts, right_answers(problem))
     keyboard.press("Space")
-    marks = problem.sheet.max_score
+    marks = problem.handout.max_score
     expect(drill).to_contain_text(f"{marks} of {marks} marks")
     for key in "Tab", "Tab", "Space":
         keyboard.press(key)
@@ -243,7 +243,7 @@ def test_an_exam_across_a_restart_a_reload_a_lock_and_a_second_tab(lab, folder):
     expect(form).not_to_contain_text("Correct")
     screenshot(lab, "exam")
     form.get_by_role("button", name="Yes, hand it in").click()
-    marks = exam.sheet.max_score
+    marks = exam.handout.max_score
     expect(form.get_by_text(f"Handed in: {marks - 1} of {marks} marks")).to_be_in_viewport()
     expect(form.get_by_role("textbox").last).to_have_value(answers["advice_note"])
     screenshot(lab, "exam-marked")

@@ -30,7 +30,7 @@ def test_every_topic_gives_questions_that_can_be_answered_in_full():
 
 def test_a_code_brings_its_variant_back():
     first = Drill(Record(None), "4").problem
-    assert Drill(Record(None), first.code.upper()).problem.sheet == first.sheet
+    assert Drill(Record(None), first.code.upper()).problem.handout == first.handout
 
 
 @pytest.mark.parametrize("topic", ["nonsense", "4.z9", "4.f1", "4.r1"])
@@ -54,7 +54,7 @@ def test_each_exam_is_sound_and_asks_every_part_once(exam):
     assert list(audit(exam, range(15))) == []
     assert sorted(name for task in exam.tasks for name in task.parts) == sorted(exam.parts)
     assert {task.skill for task in exam.tasks} <= set(catalogue.skills())
-    assert exam.sheet.written
+    assert exam.handout.written
 
 
 def test_an_exam_in_a_terminal_carries_on_after_quitting(workbook):
@@ -73,7 +73,7 @@ def test_an_exam_in_a_terminal_carries_on_after_quitting(workbook):
         "exam", "costs", typing=["", "", "", "", *lines[4:], "done", "y", "y", "n", "n", "n"]
     )
     assert "Follow-through" in said and "You wrote: Keep it. The mix moved." in said
-    assert f"Checked parts: {exam.sheet.max_score - 1} of {exam.sheet.max_score}" in said
+    assert f"Checked parts: {exam.handout.max_score - 1} of {exam.handout.max_score}" in said
     assert "marked by you: 2 of 5" in said
 
 

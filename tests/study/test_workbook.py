@@ -71,7 +71,7 @@ def test_check_reruns_the_notebook_and_writes_nothing(workbook):
     before = {path: path.read_bytes() for path in workbook.iterdir()}
     marks = json.loads(CliRunner().invoke(main, ["check", "mine.ipynb", "--json"]).stdout)
     assert marks["score"] == 2
-    assert marks["max_score"] == sum(each.sheet.max_score for each in lesson(4).exercises)
+    assert marks["max_score"] == sum(each.handout.max_score for each in lesson(4).exercises)
     assert "ZeroDivisionError" in marks["errors"][0]
     assert {path: path.read_bytes() for path in workbook.iterdir()} == before
 

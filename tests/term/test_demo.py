@@ -20,9 +20,9 @@ def test_every_simulated_student_gets_what_was_planted(tmp_path, monkeypatch):
         assert row["status"] == each.status, each.accident
         assert (float(row["score"]) if row["score"] else None) == pytest.approx(each.score)
         if each.status == "graded":
-            assert {id: float(row[id]) for id in PROBLEMS} == each.paper.earned
+            assert {id: float(row[id]) for id in PROBLEMS} == each.worked.earned
         if each.status in ("graded", "awaiting manual marks"):
-            for mistake in each.paper.mistakes.values():
+            for mistake in each.worked.mistakes.values():
                 planted.setdefault(mistake, set()).add(each.student.id)
     assert {each.mistake.name: each.students for each in common_mistakes(demo.ledger)} == planted
     assert len(demo.files) == 5 and all(path.exists() for path in demo.files.values())

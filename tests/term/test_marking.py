@@ -83,7 +83,7 @@ def test_the_same_words_with_a_number_are_not_settled_together(course):
 def test_written_answers_are_settled_together_unless_the_numbers_matter(course, words, count):
     course.write("problems/loading.py", LOADING)
     course.run("assign", "hw3", "--problems", "loading")
-    statements = {course.problem(id, "loading", "hw3").sheet.statement: id for id in LOGINS}
+    statements = {course.problem(id, "loading", "hw3").handout.statement: id for id in LOGINS}
     for id in list(statements.values())[:2]:
         sources = {"student-id": f'paper.sign("{id}")', "written-loading-why": words}
         course.collect({f"{id}.ipynb": rewritten(course.release("hw3"), sources)}, name="hw3")

@@ -53,7 +53,7 @@ def test_answers_from_a_sheet_are_marked_like_any_others(course):
 def test_lettered_versions_differ_and_each_is_marked_against_its_own(course):
     course.run("print", "hw1", "--versions", 3)
     ids = versions(course)
-    assert len({course.problem(id).sheet.statement for id in ids.values()}) == 3
+    assert len({course.problem(id).handout.statement for id in ids.values()}) == 3
     rows = [
         ["00101", "a", *right(course, ids["A"]), 4],
         ["00102", "B", *right(course, ids["B"]), 4],

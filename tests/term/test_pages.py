@@ -48,7 +48,7 @@ def test_feedback_has_the_student_s_own_variant_mistake_working_and_comment(grad
     problem = graded.problem("00101")
     mistake = catalogue.mistake("median-before-abs")
     for words in (
-        *(problem.sheet.statement, fill(problem.parts["medae"].working, problem)),
+        *(problem.handout.statement, fill(problem.parts["medae"].working, problem)),
         *(mistake.title, mistake.skill.title, "An essay.", "Say which year.", "Total4 / 6"),
     ):
         assert " ".join(words.split()) in text

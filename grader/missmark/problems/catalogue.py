@@ -183,7 +183,7 @@ def shared() -> list[Problem]:
 def families() -> list[Problem]:
     """One problem from each family of variants that a program can mark."""
     bank = [problem for number in lessons() for problem in _problems(number).values()]
-    return [p for p in bank if p.varies and p.family == p.id and p.sheet.checked]
+    return [p for p in bank if p.varies and p.family == p.id and p.handout.checked]
 
 
 def notebooks_folder() -> Path:

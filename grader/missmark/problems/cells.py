@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING, Any
 
+from missmark.problems.handout import Prompt
 from missmark.problems.problem import Problem
-from missmark.problems.sheet import Prompt
 
 if TYPE_CHECKING:  # nbformat takes seconds to import, and a lesson's kernel needs only the ids
     from nbformat import NotebookNode
@@ -38,7 +38,7 @@ def answer_cell(problem: Problem) -> "NotebookNode":
     from nbformat.v4 import new_code_cell
 
     definitions, blanks = [], []
-    for prompt in problem.sheet.checked:
+    for prompt in problem.handout.checked:
         definition, blank = problem.parts[prompt.name].stub()
         definitions.append(definition)
         note = f"  # {prompt.note}" if prompt.note else ""

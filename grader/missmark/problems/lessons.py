@@ -96,16 +96,18 @@ def _prose_cells(cell: NotebookNode) -> Iterator[NotebookNode]:
 
 
 def _statement_cells(problem_id: str) -> Iterator[NotebookNode]:
-    sheet, kind = find(problem_id).sheet, kind_of(problem_id)
-    body = for_notebook(sheet.statement if kind == "w" else sheet.markdown())
-    if sheet.written:
+    handout, kind = find(problem_id).handout, kind_of(problem_id)
+    body = for_notebook(handout.statement if kind == "w" else handout.markdown())
+    if handout.written:
         body += f"\n\n{INVITATION}"
-    heading = f"### {KINDS[kind]} {sheet.id}: {sheet.title}"
-    yield _text_cell(f"{heading}\n\n{body}", id=cell_id("problem", sheet.id))
-    for prompt in sheet.written:
-        yield written_cell(sheet.id, prompt, prompt.marks)
-    if sheet.written:
-        code = f'# Mark your own answer.\nfrom missmark import self_mark\n\nself_mark("{sheet.id}")'
+    heading = f"### {KINDS[kind]} {handout.id}: {handout.title}"
+    yield _text_cell(f"{heading}\n\n{body}", id=cell_id("problem", handout.id))
+    for prompt in handout.written:
+        yield written_cell(handout.id, prompt, prompt.marks)
+    if handout.written:
+        code = (
+            f'# Mark your own answer.\nfrom missmark import self_mark\n\nself_mark("{handout.id}")'
+        )
         yield _unnamed(new_code_cell(code, metadata={"tags": ["illustration"]}))
 
 

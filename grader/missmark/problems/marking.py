@@ -36,13 +36,13 @@ def mark(
     """
     marker = _Marker(problem, labels or {})
     parts = {}
-    for prompt in problem.sheet.checked:
+    for prompt in problem.handout.checked:
         name, part = prompt.name, problem.parts[prompt.name]
         if name not in answers:
             outcome = PartResult(NOT_ATTEMPTED)
         elif prompt.runs_code:
             outcome = part.judge_calls(
-                problem, answers[name], (inputs or problem.sheet.inputs)[name]
+                problem, answers[name], (inputs or problem.handout.inputs)[name]
             )
             outcome = replace(outcome, message=marker.advice(outcome.mistakes, outcome.message))
         else:

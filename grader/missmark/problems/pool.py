@@ -9,7 +9,7 @@ from typing import Any
 
 from missmark.errors import MissmarkError
 from missmark.ids import canonical_id
-from missmark.problems.sheet import Sheet
+from missmark.problems.handout import Handout
 
 VERSION = 2  # version 1 had no maths, charts or tolerances, and is read in the same way
 LARGEST = 64 * 2**20  # bytes, unpacked
@@ -25,11 +25,13 @@ def pick(assignment: str, problem_id: str, student_id: str, choices: int) -> int
 class Pool:
     assignment: str
     edition: str  # changes whenever the questions do
-    variants: dict[str, list[dict[str, Any]]]  # sheets as JSON, by problem id
+    variants: dict[str, list[dict[str, Any]]]  # handouts as JSON, by problem id
 
-    def sheet(self, problem_id: str, student_id: str) -> Sheet:
-        sheets = self.variants[problem_id]
-        return Sheet.from_json(sheets[pick(self.assignment, problem_id, student_id, len(sheets))])
+    def handout(self, problem_id: str, student_id: str) -> Handout:
+        handouts = self.variants[problem_id]
+        return Handout.from_json(
+            handouts[pick(self.assignment, problem_id, student_id, len(handouts))]
+        )
 
     def pack(self) -> str:
         """The pool as compressed text, so that it fits in one cell of a single file."""

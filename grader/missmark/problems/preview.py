@@ -26,7 +26,7 @@ class Preview:
     @property
     def markdown(self) -> str:
         """The preview for a terminal."""
-        sections = {f"{self.shown.id}: {self.shown.title}": self.shown.sheet.markdown()}
+        sections = {f"{self.shown.id}: {self.shown.title}": self.shown.handout.markdown()}
         sections |= self._for_the_author()
         return for_terminal("\n\n".join(f"## {name}\n\n{text}" for name, text in sections.items()))
 
@@ -39,7 +39,7 @@ class Preview:
         page = Environment(autoescape=True).from_string(template)
         sections = self._for_the_author()
         return page.render(
-            sheet=self.shown.sheet, faults=self.faults, sections=sections, to_html=to_html
+            handout=self.shown.handout, faults=self.faults, sections=sections, to_html=to_html
         )
 
     def _for_the_author(self) -> dict[str, str]:

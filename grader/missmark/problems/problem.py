@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Self
 import sympy
 
 from missmark.problems.exact import WRONG_INPUT, Value, exact, four_places, inexact, is_real
+from missmark.problems.handout import Handout, Prompt
 from missmark.problems.kinds.part import Part
-from missmark.problems.sheet import Prompt, Sheet
 from missmark.problems.text import fill
 
 
@@ -136,8 +136,8 @@ class Problem:
         return {name: part.prompt(self) for name, part in self.parts.items()}
 
     @cached_property
-    def sheet(self) -> Sheet:
-        return Sheet(self.id, self.title, self._statement, tuple(self.prompts.values()))
+    def handout(self) -> Handout:
+        return Handout(self.id, self.title, self._statement, tuple(self.prompts.values()))
 
     def _statement(self) -> str:
         statement = fill(self.template, self, exactly=True)

@@ -8,11 +8,11 @@ from typing import Any
 
 from missmark.errors import MissmarkError
 from missmark.problems.cells import cell_id
+from missmark.problems.handout import Handout
 from missmark.problems.kinds.function import Inputs
 from missmark.problems.markup import for_terminal
 from missmark.problems.pool import Pool
 from missmark.problems.results import NOT_ATTEMPTED, UNREADABLE, PartResult, Result
-from missmark.problems.sheet import Sheet
 from missmark.problems.submission import is_blank
 from missmark.study.feedback import (
     BLUE,
@@ -59,29 +59,29 @@ class Paper:
         else:
             self._say("No student id yet", "Replace ... with your id, and run this cell.", ORANGE)
 
-    def sheet(self, problem_id: str) -> Sheet:
+    def handout(self, problem_id: str) -> Handout:
         if problem_id not in self.pool.variants:
             known = ", ".join(self.pool.variants)
             raise MissmarkError(f"This paper has no problem {problem_id}. It has {known}.")
-        return self.pool.sheet(problem_id, self.student)
+        return self.pool.handout(problem_id, self.student)
 
     def show(self, problem_id: str) -> None:
         """Show the problem, in this student's numbers."""
-        markdown = self.sheet(problem_id).markdown()
+        markdown = self.handout(problem_id).markdown()
         if self.lacks_id:
             self._say("Your numbers depend on your student id", NO_ID, ORANGE)
         else:
             emit(for_terminal(markdown), panel(self.title, prose(markdown), BLUE))
 
-    def receive(self, sheet: Sheet, answers: Mapping[str, Any], inputs: Inputs) -> Result:
+    def receive(self, handout: Handout, answers: Mapping[str, Any], inputs: Inputs) -> Result:
         """Say of each part whether it can be read."""
         parts = {
             prompt.name: prompt.receipt(answers[prompt.name], inputs.get(prompt.name))
             if prompt.name in answers
             else PartResult(NOT_ATTEMPTED, max_marks=prompt.marks)
-            for prompt in sheet.checked
+            for prompt in handout.checked
         }
-        result = Result(sheet.id, parts, tuple(name for name in answers if name not in parts))
+        result = Result(handout.id, parts, tuple(name for name in answers if name not in parts))
         self._receipts[runs[-1]].append(result)
         return result
 
@@ -93,7 +93,7 @@ class Paper:
 
     def review(self) -> None:
         """List what is still missing, unreadable or failing."""
-        rows = [[id, self._outstanding(self.sheet(id))] for id in self.pool.variants]
+        rows = [[id, self._outstanding(self.handout(id))] for id in self.pool.variants]
         title = NO_ID if self.lacks_id else self.title
         plain = "\n".join([title, *(f"{id}: {state}" for id, state in rows)])
         emit(plain, panel(title, table_html(["Problem", "State"], rows)))
@@ -104,28 +104,28 @@ class Paper:
     def withhold(self, what: str) -> None:
         self._say(f"{what} are not part of a graded paper", "Your feedback will have the working.")
 
-    def _outstanding(self, sheet: Sheet) -> str:
-        statuses = dict.fromkeys((prompt.name for prompt in sheet.checked), NOT_ATTEMPTED)
+    def _outstanding(self, handout: Handout) -> str:
+        statuses = dict.fromkeys((prompt.name for prompt in handout.checked), NOT_ATTEMPTED)
         unknown: tuple[str, ...] = ()
         failing = False
         for run in runs:
             for received in self._receipts.get(run, ()):
-                if received.problem_id == sheet.id:
+                if received.problem_id == handout.id:
                     given = received.parts.items()
                     statuses |= {
                         n: part.status for n, part in given if part.status != NOT_ATTEMPTED
                     }
                     unknown, failing = received.unknown, False
-            failing |= run.failed and _answers(run, sheet.id)
+            failing |= run.failed and _answers(run, handout.id)
         if failing:
             return FAILING
         notes = []
         for status, label in (NOT_ATTEMPTED, "Missing"), (UNREADABLE, "Unreadable"):
-            if names := [p.name for p in sheet.checked if p.marks and statuses[p.name] == status]:
+            if names := [p.name for p in handout.checked if p.marks and statuses[p.name] == status]:
                 notes.append(f"{label}: {', '.join(names)}.")
         if unknown:
             notes.append(f"Not parts of this problem: {', '.join(unknown)}.")
-        if sheet.written:
+        if handout.written:
             notes.append(ESSAY)
         return " ".join(notes) or READABLE
 

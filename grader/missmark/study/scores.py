@@ -19,7 +19,7 @@ class Scores:
 
     @property
     def results(self) -> list[Result]:
-        checked = [problem for problem in self.problems if problem.sheet.checked]
+        checked = [problem for problem in self.problems if problem.handout.checked]
         return [self.answered.get(problem.id) or mark(problem, {}) for problem in checked]
 
     @property
@@ -28,7 +28,7 @@ class Scores:
 
     @property
     def max_score(self) -> int:
-        return sum(problem.sheet.max_score for problem in self.problems)
+        return sum(problem.handout.max_score for problem in self.problems)
 
     @property
     def _headline(self) -> str:
@@ -36,11 +36,11 @@ class Scores:
 
     @property
     def _footer(self) -> str:
-        written = [self._written(problem) for problem in self.problems if problem.sheet.written]
+        written = [self._written(problem) for problem in self.problems if problem.handout.written]
         return f"Written answers, counted apart: {'; '.join(written)}." if written else ""
 
     def _written(self, problem: Problem) -> str:
-        marks, worth = self.self_marked.get(problem.id), problem.sheet.written
+        marks, worth = self.self_marked.get(problem.id), problem.handout.written
         if marks is None:
             return f"{problem.id}, which a person marks"
         return f"{problem.id}, marked by you, {marks} of {sum(each.marks for each in worth)}"

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from missmark.errors import MissmarkError
 from missmark.problems import catalogue
+from missmark.problems.handout import Handout
 from missmark.problems.kinds.function import Inputs
 from missmark.problems.marking import mark
 from missmark.problems.markup import for_terminal
 from missmark.problems.pool import Pool
 from missmark.problems.results import Result
-from missmark.problems.sheet import Sheet
 from missmark.problems.solution import worked_solution
 from missmark.problems.submission import answer_output, encode, merged
 from missmark.study import answered, mishaps
@@ -58,14 +58,14 @@ def answer(problem_id: str, **parts: Any) -> Result:
     Give each part as text in quotes, such as `rmse="sqrt(83/9)"`, or as a Python value.
     """
     if paper := _paper_for(problem_id):
-        sheet = paper.sheet(problem_id)
-        answers, inputs = _encode(sheet, parts)
-        result = paper.receive(sheet, answers, inputs)
-        _hand_in(sheet.id, answers, result, paper.receipt_html(result))
+        handout = paper.handout(problem_id)
+        answers, inputs = _encode(handout, parts)
+        result = paper.receive(handout, answers, inputs)
+        _hand_in(handout.id, answers, result, paper.receipt_html(result))
         return result
     mishaps.refuse_bare_carets()
     problem, record = catalogue.find(problem_id), _record()
-    answers, inputs = _encode(problem.sheet, parts)
+    answers, inputs = _encode(problem.handout, parts)
     # In a notebook the calls for a problem add up, so follow-through runs from one to the next.
     so_far = _session.answers.setdefault(problem.code, {}) if in_notebook() else {}
     whole = mark(problem, merged(so_far, answers), inputs)
@@ -82,8 +82,8 @@ def answer(problem_id: str, **parts: Any) -> Result:
     return result
 
 
-def _encode(sheet: Sheet, parts: dict[str, Any]) -> tuple[dict[str, Any], Inputs]:
-    inputs = _session.grader_inputs.get(sheet.id) or sheet.inputs
+def _encode(handout: Handout, parts: dict[str, Any]) -> tuple[dict[str, Any], Inputs]:
+    inputs = _session.grader_inputs.get(handout.id) or handout.inputs
     return encode(parts, inputs), inputs
 
 
@@ -129,7 +129,7 @@ def self_mark(problem_id: str) -> None:
     if paper := _paper_for(problem_id):
         return paper.withhold("Rubrics")
     problem = catalogue.find(problem_id)
-    if not problem.sheet.written:
+    if not problem.handout.written:
         raise MissmarkError(f"Problem {problem.id} has no written part. Use answer() for it.")
     return show_form(RubricForm(_record(), problem))
 
@@ -140,7 +140,7 @@ def score(lesson: int) -> None:
         return _session.paper.review()
     exercises, record = catalogue.lesson(lesson).exercises, _record()
     results = {problem.id: answered.latest(record, problem) for problem in exercises}
-    ticked = {each.id: self_marks(record, each) for each in exercises if each.sheet.written}
+    ticked = {each.id: self_marks(record, each) for each in exercises if each.handout.written}
     scores = Scores(exercises, results, ticked)
     emit(str(scores), scores.html())
     if os.environ.get("NBGRADER_VALIDATING") and scores.score < scores.max_score:
@@ -153,12 +153,12 @@ def data(problem_id: str, name: str = "") -> "DataFrame":
     paper = _paper_for(problem_id)
     if paper and paper.lacks_id:
         raise MissmarkError("Your data depend on your student id. Type it in, and run its cell.")
-    sheet = (
-        paper.sheet(problem_id)
+    handout = (
+        paper.handout(problem_id)
         if paper
-        else (drilled.get(problem_id) or catalogue.find(problem_id)).sheet
+        else (drilled.get(problem_id) or catalogue.find(problem_id)).handout
     )
-    return sheet.frame(name)
+    return handout.frame(name)
 
 
 def open_paper(packed_pool: str) -> Paper:

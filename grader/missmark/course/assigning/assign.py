@@ -72,7 +72,7 @@ def assign(course: Course, name: str, request: Request) -> Released:
             for question in each.questions
         )
         _refuse_to_strand_work(ledger, was_lesson)
-        questions = ledger.facts.questions = [question_of(name, each.sheet) for each in problems]
+        questions = ledger.facts.questions = [question_of(name, each.handout) for each in problems]
         asked = {each.id for each in problems}
         for items in settings.dropped, settings.given:
             items[:] = [each for each in items if {each, each.rpartition(".")[0]} & asked]

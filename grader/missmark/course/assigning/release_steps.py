@@ -24,7 +24,7 @@ class PrepareLesson(NbGraderPreprocessor):
         from missmark.problems import catalogue
 
         name, problems = resources["nbgrader"]["notebook"], catalogue.lesson(number).exercises
-        points = cell_points([question_of(name, each.sheet) for each in problems], None)
+        points = cell_points([question_of(name, each.handout) for each in problems], None)
         return lesson_notebook(name, nb, problems, points), resources
 
 

@@ -11,7 +11,7 @@ from random import Random
 
 from missmark.course.base.standing import Status
 from missmark.course.base.students import Student
-from missmark.course.demo.sitters import Paper, work
+from missmark.course.demo.sitters import Worked, work
 from missmark.course.ledger.ledger import Ledger
 from missmark.course.lms.sheets import to_csv
 from missmark.course.papers.drawn import Drawn
@@ -29,7 +29,7 @@ class Simulated:
     """One student, and what was planted in their work."""
 
     student: Student
-    paper: Paper
+    worked: Worked
     due: datetime
     uploads: list[Upload] = field(default_factory=list)
     accident: str = ""
@@ -40,10 +40,10 @@ class Simulated:
     @property
     def score(self) -> float | None:
         kept = 1 - LOST_EACH_DAY * self.days_late
-        return sum(self.paper.earned.values()) * kept if self.status is Status.GRADED else None
+        return sum(self.worked.earned.values()) * kept if self.status is Status.GRADED else None
 
     def hand_in(self, name: str = "hw1.ipynb", data: bytes | None = None, hours: int = -3) -> None:
-        content = self.paper.encode() if data is None else data
+        content = self.worked.encode() if data is None else data
         self.uploads.append((self.due + timedelta(hours=hours), name, content))
 
 
@@ -68,7 +68,7 @@ class Classroom:
             simulated.append(each)
         return simulated
 
-    def _work(self, student: str) -> Paper:
+    def _work(self, student: str) -> Worked:
         return work(self.release, self.drawn, student, self.rng.betavariate(1.2, 1), self.rng)
 
     def _late(self, each: Simulated) -> None:
@@ -83,7 +83,7 @@ class Classroom:
         each.status = Status.MISSING
 
     def _cut_short(self, each: Simulated) -> None:
-        each.hand_in(data=each.paper.encode()[:2000])
+        each.hand_in(data=each.worked.encode()[:2000])
         each.status = Status.FAILED
 
     def _resubmitted(self, each: Simulated) -> None:
@@ -91,7 +91,7 @@ class Classroom:
         each.hand_in()
 
     def _worked_under_another_id(self, each: Simulated) -> None:
-        each.paper = self._work(simulated_students(1)[0].id)
+        each.worked = self._work(simulated_students(1)[0].id)
         each.hand_in()
         each.status = Status.ATTENTION
 
@@ -106,32 +106,32 @@ class Classroom:
     def _zipped(self, each: Simulated) -> None:
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            archive.writestr("homework/final.ipynb", each.paper.encode())
+            archive.writestr("homework/final.ipynb", each.worked.encode())
         each.hand_in("homework.zip", packed.getvalue())
 
     def _ran_out_of_time(self, each: Simulated) -> None:
-        blank, checked = Paper(json.loads(self.release)), self._checked(each)
+        blank, checked = Worked(json.loads(self.release)), self._checked(each)
         for problem_id in checked[2:]:
             answer = cell_id("answer", problem_id)
-            each.paper.cell(answer)["source"] = blank.cell(answer)["source"]
-            each.paper.forfeit(problem_id)
+            each.worked.cell(answer)["source"] = blank.cell(answer)["source"]
+            each.worked.forfeit(problem_id)
         each.hand_in()
 
     def _missing_commas(self, each: Simulated) -> None:
         problem_id = self._checked(each)[0]
-        cell = each.paper.cell(cell_id("answer", problem_id))
+        cell = each.worked.cell(cell_id("answer", problem_id))
         cell["source"] = cell["source"].replace('",\n', '"\n')
         each.hand_in()
 
     def _lost_metadata(self, each: Simulated) -> None:
-        each.paper.notebook["metadata"] = {}
-        for cell in each.paper.notebook["cells"]:
+        each.worked.notebook["metadata"] = {}
+        for cell in each.worked.notebook["cells"]:
             cell["metadata"] = {}
         each.hand_in()
 
     def _checked(self, each: Simulated) -> list[str]:
         problems = (self.drawn.problem(each.student.id, id) for id in self.drawn.latest)
-        return [problem.id for problem in problems if problem.sheet.checked]
+        return [problem.id for problem in problems if problem.handout.checked]
 
     def download(self, simulated: list[Simulated], path: Path) -> Path:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -80,7 +80,7 @@ def run_demo(root: Path, count: int, say: Callable[[str], None]) -> Demo:
     ledger = feedback.ledger
     marks = as_table(ledger).save(root / "exports" / f"{NAME}.csv")
     graded = (each for each in simulated if each.status is Status.GRADED)
-    sample = max(graded, key=lambda each: len(each.paper.mistakes)).student.id
+    sample = max(graded, key=lambda each: len(each.worked.mistakes)).student.id
     files = {
         "A marker's page": left[0].path if left else None,
         "One student's feedback": feedback.written[sample],
@@ -95,12 +95,12 @@ def mark_written(course: Course, simulated: list[Simulated]) -> list[Path]:
     """Tick what a person would on each marker's page, and give the files that they would save."""
     ledger = read(course, NAME)
     drawn = Drawn(course, NAME, ledger.plan)
-    papers = {token(drawn, s.student.id): s.paper for s in simulated if s.status is Status.GRADED}
+    worked = {token(drawn, s.student.id): s.worked for s in simulated if s.status is Status.GRADED}
     files = []
     for page in write_marking_pages(ledger, ["first", "second"], [], []):
         saved = Saved(VERSION, NAME, token(drawn, ""), page.marker, {})
-        for card in (each for each in page.cards if each.targets[0].token in papers):
-            mark, comment = papers[card.targets[0].token].written[card.cell.partition("/")[2]]
+        for card in (each for each in page.cards if each.targets[0].token in worked):
+            mark, comment = worked[card.targets[0].token].written[card.cell.partition("/")[2]]
             ticks = {line.name: place < mark for place, line in enumerate(card.lines)}
             saved.decisions[card.id] = Decision(card.targets, card.worth, 0, ticks, None, comment)
         files.append(write_whole(page.path.with_suffix(".json"), msgspec.json.encode(saved)))
@@ -110,6 +110,6 @@ def mark_written(course: Course, simulated: list[Simulated]) -> list[Path]:
 def _record_what_was_planted(simulated: list[Simulated], path: Path) -> None:
     rows = [["student_id", "status", "score", "accident", "mistakes"]]
     for each in simulated:
-        mistakes = "; ".join(f"{id} {name}" for id, name in each.paper.mistakes.items())
+        mistakes = "; ".join(f"{id} {name}" for id, name in each.worked.mistakes.items())
         rows.append([each.student.id, each.status, figure(each.score), each.accident, mistakes])
     path.write_bytes(to_csv(rows))

@@ -20,7 +20,7 @@ Slip = tuple[str, str, Value]  # part, mistake, wrong value
 
 
 @dataclass
-class Paper:
+class Worked:
     """A worked paper, and what it earns by the rule that one slip costs once, not by marking."""
 
     notebook: dict[str, Any]
@@ -39,29 +39,29 @@ class Paper:
         return json.dumps(self.notebook, indent=1).encode()
 
 
-def work(release: bytes, drawn: Drawn, student: str, ability: float, rng: Random) -> Paper:
+def work(release: bytes, drawn: Drawn, student: str, ability: float, rng: Random) -> Worked:
     """Work one paper. `ability` is the chance of getting through a problem without a slip."""
-    paper = Paper(json.loads(release))
-    paper.cell("student-id")["source"] = f'paper.sign("{student}")'
+    worked = Worked(json.loads(release))
+    worked.cell("student-id")["source"] = f'paper.sign("{student}")'
     for problem_id in drawn.latest:
         problem = drawn.problem(student, problem_id)
-        paper.earned[problem_id] = 0
-        if problem.sheet.checked:
-            _answer(paper, problem, ability, rng)
-        for prompt in problem.sheet.written:
-            _write(paper, problem, problem.parts[prompt.name], ability, rng)
-    return paper
+        worked.earned[problem_id] = 0
+        if problem.handout.checked:
+            _answer(worked, problem, ability, rng)
+        for prompt in problem.handout.written:
+            _write(worked, problem, problem.parts[prompt.name], ability, rng)
+    return worked
 
 
-def _answer(paper: Paper, problem: Problem, ability: float, rng: Random) -> None:
+def _answer(worked: Worked, problem: Problem, ability: float, rng: Random) -> None:
     possible, slip = slips(problem), None
-    paper.earned[problem.id] = problem.sheet.max_score
+    worked.earned[problem.id] = problem.handout.max_score
     if possible and rng.random() > ability:
         [slip] = rng.choices(possible, [1 / rank**2 for rank in range(1, len(possible) + 1)])
-        paper.earned[problem.id] -= problem.parts[slip[0]].marks
-        paper.mistakes[problem.id] = slip[1]
+        worked.earned[problem.id] -= problem.parts[slip[0]].marks
+        worked.mistakes[problem.id] = slip[1]
     lines = "".join(f'    {name}="{text}",\n' for name, text in answers(problem, slip).items())
-    paper.cell(cell_id("answer", problem.id))["source"] = f'answer(\n    "{problem.id}",\n{lines})'
+    worked.cell(cell_id("answer", problem.id))["source"] = f'answer(\n    "{problem.id}",\n{lines})'
 
 
 @cache
@@ -92,17 +92,17 @@ def _leads_somewhere(problem: Problem, slipped: Part, value: Value) -> bool:
 def answers(problem: Problem, slip: Slip | None) -> dict[str, str]:
     """Each part's answer, with later parts worked correctly from the slip."""
     worked = problem.assuming({slip[0]: slip[2]}) if slip else problem
-    parts = (problem.parts[prompt.name] for prompt in problem.sheet.checked)
+    parts = (problem.parts[prompt.name] for prompt in problem.handout.checked)
     return {part.name: typed(problem, part, worked.value_of(part)) for part in parts}
 
 
-def _write(paper: Paper, problem: Problem, part: Part, ability: float, rng: Random) -> None:
+def _write(worked: Worked, problem: Problem, part: Part, ability: float, rng: Random) -> None:
     """Some of the model answer, and the mark that a simulated marker gives it."""
     mark = 1 + sum(rng.random() < ability for _ in range(part.marks - 1))
     sentences = re.split(r"(?<=\.)\s+", " ".join(fill(part.working, problem).split()))
     name, missed = written_id(problem.id, part.name), rubric(problem, part)[mark:]
     essay = " ".join(sentences[:mark] if missed else sentences)
-    paper.cell(name)["source"] = f"{essay} (Simulated answer {rng.getrandbits(24):06x}.)"
+    worked.cell(name)["source"] = f"{essay} (Simulated answer {rng.getrandbits(24):06x}.)"
     comment = "Look again at the lines that are not met." if missed else "Clear and complete."
-    paper.written[name] = mark, f"(Simulated marker) {comment}"
-    paper.earned[problem.id] += mark
+    worked.written[name] = mark, f"(Simulated marker) {comment}"
+    worked.earned[problem.id] += mark

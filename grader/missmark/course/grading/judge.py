@@ -48,8 +48,8 @@ class Judge:
         printed = (each.printed for entry in ledger.entries.values() for each in entry.attempts)
         self.classmates |= {id: id.partition(" #")[0] for id in printed if id.startswith(VERSION)}
         with own.blaming(drawn.course.root):  # a broken problem stops the run before it starts
-            self.sheets = {each.id: drawn.problem("", each.id).sheet for each in questions}
-            self.inputs = {id: drawn.inputs(id) for id in self.sheets}
+            self.handouts = {each.id: drawn.problem("", each.id).handout for each in questions}
+            self.inputs = {id: drawn.inputs(id) for id in self.handouts}
 
     def __call__(
         self, cells: list[NotebookNode], done: Done, findings: Findings
@@ -57,7 +57,7 @@ class Judge:
         """Fill in the grading, and give the cells that a marker is to see."""
         drawings = self._drawings(cells)
         written = self._written(cells, drawings, done, findings)
-        script = Script(cells, {id: self.sheets[id] for id in drawings}, self.template.texts)
+        script = Script(cells, {id: self.handouts[id] for id in drawings}, self.template.texts)
         saved = script.answers()
         run = self._run(script, done, findings) if script.computes else None
         answers = saved if run is None else script.answers(run)
@@ -80,8 +80,8 @@ class Judge:
             unknown = {name for names, _ in doubts for name in names}
             if done.job.on_paper:  # a sheet has no functions, and a sheet of marks has no answers
                 has_answers = any(found.data for found in answers.values())
-                unknown |= set(each.problem.sheet.inputs if has_answers else each.result.parts)
-            if each.problem.sheet.checked:
+                unknown |= set(each.problem.handout.inputs if has_answers else each.result.parts)
+            if each.problem.handout.checked:
                 self._record(each, unknown, done.grading)
             if doubts:
                 findings.unknown[graded_id(id)] = " ".join(text for _, text in doubts)
@@ -114,7 +114,7 @@ class Judge:
 
     def blank(self, job: Job) -> list[NotebookNode]:
         """The cells that a marker sees when the student's notebook can't be read."""
-        problems = {id: self.drawn.problem(job.student, id) for id in self.sheets}
+        problems = {id: self.drawn.problem(job.student, id) for id in self.handouts}
         shown = {id: Shown(each, mark(each, {}), []) for id, each in problems.items()}
         return marked_paper(self.template.name, self.questions, shown, {}, [])
 
@@ -124,10 +124,10 @@ class Judge:
     def _drawings(self, cells: list[NotebookNode]) -> dict[str, str]:
         """The problems that this copy holds, and the drawing of each."""
         if not self.drawn.latest:
-            return dict.fromkeys(self.sheets, "")
+            return dict.fromkeys(self.handouts, "")
         held = self.drawn.held_by(packed_pool(cells))
         drawings = {
-            id: held[id] for id in self.sheets if id in held and self.drawn.fits(id, held[id])
+            id: held[id] for id in self.handouts if id in held and self.drawn.fits(id, held[id])
         }
         if not drawings:
             raise NotThisPaper(
@@ -183,7 +183,7 @@ class Judge:
             if self.kernels.refusal:
                 return None
             raise MustRun
-        inputs = {id: each for id in script.sheets if (each := self.inputs[id])}
+        inputs = {id: each for id in script.handouts if (each := self.inputs[id])}
         sources = {-1: f"{_IMPORT}, data, hint, score, solution, use_grader_inputs"}
         sources[-1] += f"\nuse_grader_inputs({inputs!r})"
         if self.drawn.latest:
@@ -213,7 +213,7 @@ class Judge:
     def _withhold_functions(self, answers: dict[str, Answers], findings: Findings) -> None:
         """Hold function parts, as a saved output covers only inputs that the student knew."""
         for id, each in answers.items():
-            for part in self.sheets[id].inputs.keys() & (each.computed | each.held.keys()):
+            for part in self.handouts[id].inputs.keys() & (each.computed | each.held.keys()):
                 each.hold(part, _NO_SANDBOX)
             findings.impaired |= bool(each.held and self.kernels.refusal)
 

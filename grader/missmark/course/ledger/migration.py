@@ -100,14 +100,14 @@ class _Assignment:
         about = source.get("metadata", {}).get("missmark", {})
         if not (plan or about):
             return
-        from missmark.course.papers.drawn import add_edition, pool_sheets
+        from missmark.course.papers.drawn import add_edition, pool_handouts
         from missmark.course.papers.source import lesson_questions, question_of
 
         if plan:
             drawings = {id: Drawing(**each) for id, each in plan["problems"].items()}
             add_edition(ledger.plan, drawings)
             ledger.plan.pool = plan["pool"]
-            questions = [question_of(self.name, sheet) for sheet in pool_sheets(plan["pool"])]
+            questions = [question_of(self.name, handout) for handout in pool_handouts(plan["pool"])]
         elif "lesson" in about:
             questions = lesson_questions(notebook, about["lesson"], ledger.cells.points)
         else:

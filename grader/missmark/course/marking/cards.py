@@ -199,7 +199,7 @@ class _Dealer:
         ]
         home = f"answer-{question.id.replace('.', '-')}-"
         code = ["".join(c["source"]) for c in shown if c.get("id", "").startswith(home)]
-        needs_code = problem.sheet.inputs or not all(result.given for _, result, _ in parts)
+        needs_code = problem.handout.inputs or not all(result.given for _, result, _ in parts)
         card = Card(
             cell,
             f"{question.id} {question.title}",

@@ -42,7 +42,9 @@ def write_printed(ledger: Ledger, versions: int | None) -> dict[Path, bool]:
         raise MissmarkError("There are no students to print for. Load a roster, or use --versions.")
     with own.blaming(ledger.course.root):
         files = dict(_pages(ledger, drawn, copies))
-        coded = [each for each in ledger.facts.questions if drawn.problem("", each.id).sheet.inputs]
+        coded = [
+            each for each in ledger.facts.questions if drawn.problem("", each.id).handout.inputs
+        ]
     marks, by_hand = mark_headings(ledger), {cell for each in coded for cell in each.marks}
     typed = {text: cell for text, cell in answer_headings(ledger).items() if cell not in by_hand}
     sheets = {"marks.csv": list(marks.values())}

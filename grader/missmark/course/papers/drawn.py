@@ -15,9 +15,9 @@ from missmark.course.base.files import digest, write_whole
 from missmark.errors import MissmarkError
 from missmark.problems import own
 from missmark.problems.exact import from_json, to_json
+from missmark.problems.handout import Handout
 from missmark.problems.pool import Pool, pick
 from missmark.problems.problem import Problem
-from missmark.problems.sheet import Sheet
 from missmark.problems.variants import variant
 
 VARIANTS = 40  # of each problem
@@ -32,9 +32,9 @@ def add_edition(plan: Plan, drawings: dict[str, Drawing]) -> None:
     plan.editions[plan.edition] = names
 
 
-def pool_sheets(packed: str) -> list[Sheet]:
-    """One sheet of each problem."""
-    return [Sheet.from_json(sheets[0]) for sheets in _unpacked(packed).variants.values()]
+def pool_handouts(packed: str) -> list[Handout]:
+    """One handout of each problem."""
+    return [Handout.from_json(handouts[0]) for handouts in _unpacked(packed).variants.values()]
 
 
 _unpacked = lru_cache(maxsize=8)(Pool.unpack)
@@ -84,8 +84,8 @@ class Drawn:
                 self.plan.files[problem.id] = file.name
         add_edition(self.plan, drawings)
         self.latest = self.plan.editions[self.plan.edition]
-        sheets = {id: [each.sheet.to_json() for each in self.variants(id)] for id in drawings}
-        self.plan.pool = Pool(self.name, self.plan.edition, sheets).pack()
+        handouts = {id: [each.handout.to_json() for each in self.variants(id)] for id in drawings}
+        self.plan.pool = Pool(self.name, self.plan.edition, handouts).pack()
 
     def _draw(self, problem: Problem) -> Drawing:
         drawn = [variant(problem, self.seed(problem.id, n)) for n in range(VARIANTS)]
@@ -169,7 +169,7 @@ class Drawn:
 
     def _keys(self, problem: Problem) -> list[Any]:
         found: list[Any] = [dict(problem.advice)]
-        for prompt in problem.sheet.checked:
+        for prompt in problem.handout.checked:
             part = problem.parts[prompt.name]
             rules = {
                 k: prompt.settings.get(k) for k in ("decimals", "scale", "ordered", "tolerance")

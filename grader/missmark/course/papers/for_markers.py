@@ -73,7 +73,7 @@ def _question(
     for place, cell in enumerate(shown.cells if shown else ()):
         yield _cell("code", cell["source"], cell_id("answer", question.id, str(place)))
     prompts = (
-        {written_id(question.id, each.name): each for each in shown.problem.sheet.written}
+        {written_id(question.id, each.name): each for each in shown.problem.handout.written}
         if shown
         else {}
     )
@@ -89,7 +89,7 @@ def _question(
 
 @cache  # a class shares a few dozen variants of each problem
 def _statement(problem: Problem) -> str:
-    return to_html(problem.sheet.statement)
+    return to_html(problem.handout.statement)
 
 
 @cache

@@ -12,7 +12,7 @@ from missmark.answers import to_data
 from missmark.course.notebooks.code import bound
 from missmark.course.papers.calls import ANY, Given, How, given_in, is_stub
 from missmark.problems.cells import cell_id
-from missmark.problems.sheet import Sheet
+from missmark.problems.handout import Handout
 from missmark.problems.submission import answers_in, is_blank
 
 Outputs = Sequence[list[Any] | None]  # each cell's, and None for one that was not run
@@ -43,12 +43,12 @@ class Script:
     """A student's cells, and what they say about each problem."""
 
     def __init__(
-        self, cells: list[NotebookNode], sheets: Mapping[str, Sheet], released: set[str]
+        self, cells: list[NotebookNode], handouts: Mapping[str, Handout], released: set[str]
     ) -> None:
-        self.cells, self.sheets = cells, sheets
+        self.cells, self.handouts = cells, handouts
         self._saved = [_answers(cell.get("saved")) for cell in cells]
-        parts = {id: [each.name for each in sheet.checked] for id, sheet in sheets.items()}
-        homes = {cell_id("answer", id): id for id in sheets}
+        parts = {id: [each.name for each in handout.checked] for id, handout in handouts.items()}
+        homes = {cell_id("answer", id): id for id in handouts}
         self.given: list[list[Given]] = []
         for cell in cells:
             source, found = cell["source"], []
@@ -68,7 +68,11 @@ class Script:
         if name and is_stub(source, name) and not self._binds(name, other_than=source):
             return Given(given.problem, given.part, How.TYPED, ...)
         options = (
-            (each.options for each in self.sheets[given.problem].checked if each.name == given.part)
+            (
+                each.options
+                for each in self.handouts[given.problem].checked
+                if each.name == given.part
+            )
             if name
             else ()
         )
@@ -114,17 +118,17 @@ class Script:
                 if each.part != ANY:
                     self._take(found[each.problem], each, at, put_out, _fault(run, at))
             named = {(each.problem, each.part) for each in given}
-            for problem in self.sheets.keys() & put_out.keys() if hidden else ():
+            for problem in self.handouts.keys() & put_out.keys() if hidden else ():
                 for part, data in put_out[problem].items():
                     if (problem, part) not in named or (problem, ANY) in named:
                         found[problem].give(part, data, computed=True, seen=True)
         for each, at in hidden:
-            problems = list(self.sheets) if each.problem == ANY else [each.problem]
+            problems = list(self.handouts) if each.problem == ANY else [each.problem]
             fault = "is garbled" if each.how is How.GARBLED else _fault(run, at)
             for problem in problems:
                 is_lost = fault and (run is not None or problem not in self._saved[at])
-                unanswered = not found[problem].data and self.sheets[problem].checked
-                incomplete = len(found[problem].data) < len(self.sheets[problem].checked)
+                unanswered = not found[problem].data and self.handouts[problem].checked
+                incomplete = len(found[problem].data) < len(self.handouts[problem].checked)
                 if (is_lost and incomplete) or (unanswered and each.problem != ANY):
                     found[problem].held[ANY] = fault or "gives no answer when its cell is run"
         return found

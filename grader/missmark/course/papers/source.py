@@ -23,11 +23,11 @@ from missmark.problems.cells import (
     written_cell,
     written_id,
 )
+from missmark.problems.handout import Handout
 from missmark.problems.lessons import student_notebook
 from missmark.problems.markup import for_notebook
 from missmark.problems.pool import Pool
 from missmark.problems.problem import Problem
-from missmark.problems.sheet import Sheet
 
 INSTRUCTIONS = """\
 1. Run the two cells below, typing your student id into the second. Your id picks your numbers.
@@ -43,26 +43,26 @@ _IMPORT = "from missmark.study.session import "
 _FIXED = {"editable": False, "deletable": False, "jupyter": {"source_hidden": True}}
 
 
-def question_of(notebook: str, sheet: Sheet) -> Question:
+def question_of(notebook: str, handout: Handout) -> Question:
     homes = {
-        p.name: written_id(sheet.id, p.name) if p.by_hand else graded_id(sheet.id)
-        for p in sheet.prompts
+        p.name: written_id(handout.id, p.name) if p.by_hand else graded_id(handout.id)
+        for p in handout.prompts
     }
     parts = {
         p.name: (f"{notebook}/{homes[p.name]}", float(p.marks))
-        for p in (*sheet.checked, *sheet.written)
+        for p in (*handout.checked, *handout.written)
     }
     marks: dict[Cell, float] = {}
     for cell, worth in parts.values():
         marks[cell] = marks.get(cell, 0) + worth
     if not marks or not all(marks.values()):
-        raise MissmarkError(f"Problem {sheet.id} carries no marks.")
-    return Question(sheet.id, sheet.title, marks, parts)
+        raise MissmarkError(f"Problem {handout.id} carries no marks.")
+    return Question(handout.id, handout.title, marks, parts)
 
 
 def lesson_questions(notebook: str, number: int, cells: Container[Cell]) -> list[Question]:
     """The lesson's exercises that have these graded cells. It may have gained others since."""
-    questions = [question_of(notebook, each.sheet) for each in catalogue.lesson(number).exercises]
+    questions = [question_of(notebook, each.handout) for each in catalogue.lesson(number).exercises]
     return [each for each in questions if all(cell in cells for cell in each.marks)]
 
 
@@ -101,18 +101,20 @@ def paper_notebook(
 
 
 def _problem_cells(problem: Problem, points: Mapping[str, float]) -> Iterator[NotebookNode]:
-    sheet = problem.sheet
-    written = {written_id(sheet.id, prompt.name): prompt for prompt in sheet.written}
-    worth = sum(points.get(cell, 0) for cell in (graded_id(sheet.id), *written))
-    heading = for_notebook(f"## Problem {sheet.id}: {sheet.title}\n\n{worth:g} points")
-    yield _as_task(new_markdown_cell(heading, id=cell_id("problem", sheet.id)), sheet.id, points)
-    yield new_code_cell(f'paper.show("{problem.id}")', id=cell_id("show", sheet.id))
-    if sheet.checked:
+    handout = problem.handout
+    written = {written_id(handout.id, prompt.name): prompt for prompt in handout.written}
+    worth = sum(points.get(cell, 0) for cell in (graded_id(handout.id), *written))
+    heading = for_notebook(f"## Problem {handout.id}: {handout.title}\n\n{worth:g} points")
+    yield _as_task(
+        new_markdown_cell(heading, id=cell_id("problem", handout.id)), handout.id, points
+    )
+    yield new_code_cell(f'paper.show("{problem.id}")', id=cell_id("show", handout.id))
+    if handout.checked:
         yield answer_cell(problem)
     for place, (name, prompt) in enumerate(written.items(), 1):
         which = f"**Written question {place}.** " if len(written) > 1 else ""
-        yield new_markdown_cell(which + INVITATION, id=cell_id("write", sheet.id, prompt.name))
-        yield written_cell(sheet.id, prompt, points[name])
+        yield new_markdown_cell(which + INVITATION, id=cell_id("write", handout.id, prompt.name))
+        yield written_cell(handout.id, prompt, points[name])
 
 
 def _as_task(cell: NotebookNode, problem_id: str, points: Mapping[str, float]) -> NotebookNode:
@@ -134,7 +136,7 @@ def lesson_notebook(
             cell.metadata.nbgrader.points = worth[cell.id]
         else:
             cell.metadata.pop("nbgrader", None)
-    pool = Pool(name, "lesson", {problem.id: [problem.sheet.to_json()] for problem in problems})
+    pool = Pool(name, "lesson", {problem.id: [problem.handout.to_json()] for problem in problems})
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     first.source += f'\n\n{_IMPORT}open_paper\n\npaper = open_paper("{pool.pack()}")'
     first.metadata.update(_FIXED)

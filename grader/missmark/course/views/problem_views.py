@@ -14,9 +14,9 @@ from missmark.course.notebooks.parsing import grade_id
 from missmark.course.papers.drawn import Drawn
 from missmark.problems import catalogue
 from missmark.problems.cells import PLACEHOLDER, cell_id, graded_id, written_id
+from missmark.problems.handout import Prompt
 from missmark.problems.problem import Problem
 from missmark.problems.results import INCORRECT, PartResult, Result
-from missmark.problems.sheet import Prompt
 from missmark.problems.text import fill
 
 
@@ -116,7 +116,7 @@ def problem_view(
 ) -> ProblemView:
     problem, manual = outcome.problem, found.attempt.manual if found.attempt else {}
     points, drops, written, checked = ledger.points, ledger.drops, [], []
-    for prompt in problem.sheet.written:
+    for prompt in problem.handout.written:
         key = f"{file}/{written_id(problem.id, prompt.name)}"
         text, pictures = written_answer(notebook["cells"], key)
         marking = found.total([key]), points.get(key, 0), manual.get(key, Manual())
@@ -127,8 +127,8 @@ def problem_view(
     key = f"{file}/{graded_id(problem.id)}"
     verdicts = found.grading.parts.get(key, {}) if found.grading else {}
     counted = drops.weights.get(key) and drops.counted(key)
-    counted = counted or {each.name: each.marks for each in problem.sheet.checked}
-    for prompt in problem.sheet.checked:
+    counted = counted or {each.name: each.marks for each in problem.handout.checked}
+    for prompt in problem.handout.checked:
         name, result = prompt.name, outcome.parts.get(prompt.name)
         if result and not result.given and verdicts.get(name, False) is None:
             result = None  # a person marked what the checker never saw
@@ -143,12 +143,17 @@ def problem_view(
         )
     homes = (
         (cell_id("answer", problem.id), cell_id("answer", problem.id, "0"))
-        if problem.sheet.inputs
+        if problem.handout.inputs
         else ()
     )
     code = "".join(
         text for cell in notebook["cells"] if cell.get("id") in homes for text in cell["source"]
     )
     return ProblemView(
-        problem.sheet.statement, checked, written, outcome.mistakes, code, manual.get(key, Manual())
+        problem.handout.statement,
+        checked,
+        written,
+        outcome.mistakes,
+        code,
+        manual.get(key, Manual()),
     )

@@ -68,7 +68,7 @@ class MixedExam(Exam):
         )
 
     def introduce(self, task: Task) -> str:
-        return self.questions[task.parts[0]].problem.sheet.statement
+        return self.questions[task.parts[0]].problem.handout.statement
 
     def label(self, part: str) -> str:
         return f"{part.removeprefix('q')}."

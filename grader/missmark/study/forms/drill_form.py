@@ -73,7 +73,7 @@ class DrillForm(Form):
         return (
             self._chooser()
             + heading(drill.title, focus=drill.chosen is None)
-            + f'<p style="{QUIET}">{escape(drill.about)}</p>{prose(problem.sheet.statement)}'
+            + f'<p style="{QUIET}">{escape(drill.about)}</p>{prose(problem.handout.statement)}'
             f'<div data-enter="check">{fields}</div>'
             f"{buttons}{slot('total', 'status')}{slot('help', 'status')}"
         )

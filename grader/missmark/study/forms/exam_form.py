@@ -115,7 +115,7 @@ class ExamForm(Form):
             + "".join(map(part, task.parts))
             for number, task in enumerate(exam.tasks, 1)
         )
-        return prose(exam.rules()) + prose(exam.sheet.statement) + "".join(tasks)
+        return prose(exam.rules()) + prose(exam.handout.statement) + "".join(tasks)
 
     def _field(self, exam: Exam, name: str, value: str = "") -> str:
         label = f"**{exam.label(name)}**"

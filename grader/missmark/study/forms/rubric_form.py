@@ -19,11 +19,11 @@ class RubricForm(Form):
     def html(self) -> str:
         if not self.open:
             return row(button("I have written my answer: show the rubric", "open"))
-        boxes = (rubric_boxes(self.problem, each.name) for each in self.problem.sheet.written)
+        boxes = (rubric_boxes(self.problem, each.name) for each in self.problem.handout.written)
         return heading("Mark your answer") + "".join(boxes) + slot("total", "status")
 
     def slots(self) -> dict[str, str]:
-        worth = sum(prompt.marks for prompt in self.problem.sheet.written)
+        worth = sum(prompt.marks for prompt in self.problem.handout.written)
         marks = self_marks(self.record, self.problem) or 0
         return {"total": f"<b>Marked by you: {marks} of {worth} marks.</b>"}
 

@@ -33,7 +33,7 @@ def printable(exam: Exam, *, key: bool) -> str:
     title = escape(f"{'Answer key: ' * key}{exam.title}")
     body = [f"<h1>{title}</h1>", to_html(exam.rules())]
     if not key:
-        body.append(to_html(exam.sheet.statement))
+        body.append(to_html(exam.handout.statement))
     for number, task in enumerate(exam.tasks, 1):
         worth = _marks(sum(exam.parts[name].marks for name in task.parts))
         body.append(f"<h2>{escape(task_heading(number, task))} <small>({worth})</small></h2>")

@@ -90,9 +90,9 @@ def _worth(code: str, skill: str) -> int:
     name = code.split("-")[0]
     if exam := styles().get(name):
         names = [part for task in exam.tasks if task.skill == skill for part in task.parts]
-        return sum(prompt.marks for prompt in exam.sheet.checked if prompt.name in names)
+        return sum(prompt.marks for prompt in exam.handout.checked if prompt.name in names)
     try:
-        return catalogue.find(name).sheet.max_score
+        return catalogue.find(name).handout.max_score
     except MissmarkError:
         return 0
 

@@ -149,7 +149,7 @@ class Sitting:
         exam = self.exam
         if isinstance(exam, MixedExam):
             return exam.marked(self.answers)
-        checked = {prompt.name for prompt in exam.sheet.checked}
+        checked = {prompt.name for prompt in exam.handout.checked}
         given = {
             name: text for name, text in self.answers.items() if name in checked and text.strip()
         }
@@ -185,7 +185,7 @@ class Sitting:
 
     def totals(self) -> list[str]:
         """The marks for checked parts and for self-marked ones, which are never added together."""
-        possible, result = sum(prompt.marks for prompt in self.exam.sheet.written), self.result
+        possible, result = sum(prompt.marks for prompt in self.exam.handout.written), self.result
         met = sum(map(bool, self.record.notes(rubric_page(self.id)).values()))
         return [
             f"Checked parts: {result.score} of {result.max_score} marks.",

@@ -14,7 +14,7 @@ IN_STEPS = "Now work it in steps, on the same numbers."
 class Steps:
     def __init__(self, problem: Problem, left_out: Collection[str] = ()) -> None:
         self.problem, self.left_out = problem, list(left_out)
-        asked = (each for each in problem.sheet.prompts if each.marks and each.typed)
+        asked = (each for each in problem.handout.prompts if each.marks and each.typed)
         self.prompts = [each for each in asked if each.name not in left_out]
         lettered = zip(self.prompts, ascii_lowercase, strict=False)
         self.labels = {prompt.name: f"({letter})" for prompt, letter in lettered}

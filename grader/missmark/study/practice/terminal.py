@@ -10,9 +10,9 @@ from rich.markdown import Markdown
 from rich.text import Text
 
 from missmark.problems import catalogue
+from missmark.problems.handout import Prompt
 from missmark.problems.markup import for_terminal
 from missmark.problems.results import CORRECT, INCORRECT, UNREADABLE, PartResult
-from missmark.problems.sheet import Prompt
 from missmark.problems.solution import rubric
 from missmark.problems.text import fill
 from missmark.study.feedback import status_word
@@ -74,7 +74,7 @@ def run_drill(drill: Drill, count: int | None) -> None:
 def _drill_question(drill: Drill) -> None:
     console.rule(drill.title)
     console.print(f"{drill.about}\n", style="dim")
-    _show(drill.problem.sheet.statement)
+    _show(drill.problem.handout.statement)
     with suppress(_MoveOn):
         if drill.posed:
             _choose(drill, drill.posed.prompt)
@@ -141,7 +141,7 @@ def run_exam(sitting: Sitting) -> None:
 
 def _sit(sitting: Sitting) -> None:
     exam = sitting.exam
-    _show(f"# {exam.title}\n\n{exam.rules()}\n\n{exam.sheet.statement}")
+    _show(f"# {exam.title}\n\n{exam.rules()}\n\n{exam.handout.statement}")
     console.print(
         "\nEnter alone leaves a part as it is. `done` skips to a review before handing in."
     )
@@ -202,7 +202,7 @@ def _go_over(sitting: Sitting) -> None:
         see = "".join(f" Revisit “{skill.title}” in lesson {skill.lesson}." for skill in weak)
         console.print(line + see)
     console.print(sitting.totals()[0], style="bold")
-    for prompt in exam.sheet.written:
+    for prompt in exam.handout.written:
         part = exam.parts[prompt.name]
         if typed := sitting.answers.get(prompt.name):
             console.print(f"\n{exam.label(prompt.name)} You wrote: {typed}")

@@ -104,15 +104,15 @@ def _blocks(lesson: catalogue.Lesson) -> Iterator[str]:
 
 
 def _problem(problem: Problem, has_forms: bool) -> str:
-    sheet, kind = problem.sheet, catalogue.kind_of(problem.id)
-    html = to_html(f"### {catalogue.KINDS[kind]} {sheet.id}: {sheet.title}")
+    handout, kind = problem.handout, catalogue.kind_of(problem.id)
+    html = to_html(f"### {catalogue.KINDS[kind]} {handout.id}: {handout.title}")
     if kind == "w":
-        return f'<section class="example">{html}{to_html(sheet.statement)}</section>'
+        return f'<section class="example">{html}{to_html(handout.statement)}</section>'
     if has_forms:
-        html += to_html(sheet.statement) + form_html(f"exercise {sheet.id}")
-        html += form_html(f"rubric {sheet.id}") if sheet.written else ""
+        html += to_html(handout.statement) + form_html(f"exercise {handout.id}")
+        html += form_html(f"rubric {handout.id}") if handout.written else ""
     else:
-        html += to_html(sheet.markdown())
+        html += to_html(handout.markdown())
     return f'<section class="exercise">{html}</section>'
 
 

@@ -39,12 +39,12 @@ class ExerciseForm(Form):
     def __init__(self, record: Record, problem: Problem, before_running: Callable[[], None]):
         super().__init__(record)
         self.problem, self.before_running = problem, before_running
-        self.sheet = problem.sheet
+        self.handout = problem.handout
         self.labels = {
             prompt.name: f"({letter})"
-            for prompt, letter in zip(self.sheet.prompts, ascii_lowercase, strict=False)
+            for prompt, letter in zip(self.handout.prompts, ascii_lowercase, strict=False)
         }
-        self.stubs = {name: problem.parts[name].stub()[0][:-2] for name in self.sheet.inputs}
+        self.stubs = {name: problem.parts[name].stub()[0][:-2] for name in self.handout.inputs}
         self.hints_shown, self.help = 0, ""
         self._check: _Check | None = None
         self._checked_page = f"checked/{problem.code}"  # what the boxes held at each check
@@ -61,12 +61,12 @@ class ExerciseForm(Form):
                 marks=prompt.by_hand,
             )
             + slot(f"part-{prompt.name}")
-            for prompt in self.sheet.prompts
+            for prompt in self.handout.prompts
         )
         buttons = row(
-            button("Check", "check", main=True) if self.sheet.checked else "",
+            button("Check", "check", main=True) if self.handout.checked else "",
             button("Hint", "hint") if self.problem.hints else "",
-            button("Solution", "solution") if self.sheet.checked else "",
+            button("Solution", "solution") if self.handout.checked else "",
         )
         return (
             f'<div data-enter="check">{fields}</div>{buttons}{slot("refusal", "alert")}'
@@ -120,7 +120,9 @@ class ExerciseForm(Form):
 
     def _typed(self) -> dict[str, str]:
         boxes = self.record.notes(self.page())
-        return {p.name: boxes[p.name] for p in self.sheet.checked if boxes.get(p.name, "").strip()}
+        return {
+            p.name: boxes[p.name] for p in self.handout.checked if boxes.get(p.name, "").strip()
+        }
 
     def on_check(self, request: Request) -> None:
         typed, values, faults = self._typed(), {}, {}
@@ -130,7 +132,7 @@ class ExerciseForm(Form):
                 values[name] = self._function(name, text, request) if is_code else text
             except MissmarkError as fault:
                 faults[name] = str(fault)
-        result = mark(self.problem, encode(values, self.sheet.inputs), labels=self.labels)
+        result = mark(self.problem, encode(values, self.handout.inputs), labels=self.labels)
         answered.remember(self.record, result, self.problem.code, typed)
         self.record.attempt(self.problem, result.parts, hinted=self.hints_shown > 0)
         self.record.note(self._checked_page, typed)

@@ -27,7 +27,7 @@ class ScoreForm(Form):
     def slots(self) -> dict[str, str]:
         record, exercises = self.record, self.exercises
         results = {problem.id: answered.latest(record, problem) for problem in exercises}
-        ticked = {each.id: self_marks(record, each) for each in exercises if each.sheet.written}
+        ticked = {each.id: self_marks(record, each) for each in exercises if each.handout.written}
         return {"score": Scores(exercises, results, ticked).html()}
 
 

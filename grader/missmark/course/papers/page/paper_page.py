@@ -14,9 +14,9 @@ from nbformat import NotebookNode
 
 from missmark.course.papers.signatures import packed_pool
 from missmark.problems.cells import cell_id, written_id
+from missmark.problems.handout import Handout, Prompt
 from missmark.problems.markup import to_html
 from missmark.problems.pool import Pool
-from missmark.problems.sheet import Prompt, Sheet
 
 _CASED = 0x20000  # no later character has a case, or is a space
 _HOW_TO_LOAD = re.compile(r"(?m)^To load it in a notebook: `.*`\.$")
@@ -27,7 +27,7 @@ def paper_page(release: NotebookNode, due: str, attached: Sequence[str]) -> str:
     pool = Pool.unpack(packed_pool(release.cells))
     cells = {cell.id: cell for cell in release.cells}
     problems = [
-        _problem([Sheet.from_json(each) for each in variants], cells)
+        _problem([Handout.from_json(each) for each in variants], cells)
         for variants in pool.variants.values()
     ]
     files = resources.files(__package__)
@@ -53,23 +53,26 @@ def paper_page(release: NotebookNode, due: str, attached: Sequence[str]) -> str:
     )
 
 
-def _problem(sheets: list[Sheet], cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
-    sheet = sheets[0]
-    homes = [cell_id("problem", sheet.id), *(written_id(sheet.id, p.name) for p in sheet.written)]
+def _problem(handouts: list[Handout], cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
+    handout = handouts[0]
+    homes = [
+        cell_id("problem", handout.id),
+        *(written_id(handout.id, p.name) for p in handout.written),
+    ]
     graded = (cells[id].metadata.get("nbgrader", {}) for id in homes)
-    variants = json.dumps(list(map(_variant_html, sheets))).encode()
+    variants = json.dumps(list(map(_variant_html, handouts))).encode()
     return {
-        "id": sheet.id,
-        "title": sheet.title,
+        "id": handout.id,
+        "title": handout.title,
         "points": sum(each.get("points", 0) for each in graded),
-        "parts": [_part(sheet, prompt, cells) for prompt in sheet.prompts],
+        "parts": [_part(handout, prompt, cells) for prompt in handout.prompts],
         "variants": b64encode(gzip.compress(variants, mtime=0)).decode("ascii"),
     }
 
 
-def _part(sheet: Sheet, prompt: Prompt, cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
+def _part(handout: Handout, prompt: Prompt, cells: Mapping[str, NotebookNode]) -> dict[str, Any]:
     """Say which cell takes the answer, and what the box holds to begin with."""
-    problem_id, label = sheet.id, _label(sheet, prompt)
+    problem_id, label = handout.id, _label(handout, prompt)
     part = {"name": prompt.name, "label": label, "field": _field(problem_id, prompt), "blank": ""}
     if prompt.by_hand:
         return part | {"cell": written_id(problem_id, prompt.name)}
@@ -85,18 +88,18 @@ def _field(problem_id: str, prompt: Prompt) -> str:
     return f"{problem_id}/{prompt.name}"
 
 
-def _label(sheet: Sheet, prompt: Prompt) -> str:
+def _label(handout: Handout, prompt: Prompt) -> str:
     """Letter a part, if there are several."""
-    names = [each.name for each in sheet.prompts]
+    names = [each.name for each in handout.prompts]
     return f"({chr(ord('a') + names.index(prompt.name) % 26)})" if len(names) > 1 else ""
 
 
-def _variant_html(sheet: Sheet) -> str:
-    html = to_html(_HOW_TO_LOAD.sub("", sheet.statement))
-    for prompt in sheet.prompts:
-        label = _label(sheet, prompt)
+def _variant_html(handout: Handout) -> str:
+    html = to_html(_HOW_TO_LOAD.sub("", handout.statement))
+    for prompt in handout.prompts:
+        label = _label(handout, prompt)
         bold = label and f"**{label}**"
-        html += prompt.field(_field(sheet.id, prompt), label=bold, marks=prompt.by_hand)
+        html += prompt.field(_field(handout.id, prompt), label=bold, marks=prompt.by_hand)
     return html
 
 

@@ -13,18 +13,18 @@ from missmark.problems.markup import data_tables
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Prompt", "Sheet"]
+__all__ = ["Prompt", "Handout"]
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Handout:
     id: str
     title: str
     write_statement: Callable[[], str]  # put off, since it may draw a chart and marking needs none
     prompts: tuple[Prompt, ...]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sheet) and self.to_json() == other.to_json()
+        return isinstance(other, Handout) and self.to_json() == other.to_json()
 
     @cached_property
     def statement(self) -> str:
@@ -73,6 +73,6 @@ class Sheet:
         return {"id": self.id, "title": self.title, "statement": self.statement, "prompts": prompts}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Sheet":
+    def from_json(cls, data: dict[str, Any]) -> "Handout":
         prompts = tuple(map(Prompt.from_json, data["prompts"]))
         return cls(data["id"], data["title"], lambda: data["statement"], prompts)

@@ -22,7 +22,7 @@ import psutil
 
 from simulated.classes import COURSES, NAME, Scores
 
-SAMPLE = 5
+SAMPLE = 20
 OURS = [sys.executable, "-m", "missmark", "grade", NAME]
 STOCK = [sys.executable, "-m", "nbgrader", "autograde", NAME]
 TOTALS = """

@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 from term.courses import ROSTER, Course, zipped
@@ -38,3 +40,10 @@ def test_every_command_in_the_guide_runs(tmp_path):
     assert here.read("exports/hw1-canvas.csv").split(",")[-1].strip() == score
     for written in "feedback/00101/hw1/hw1.html", "reports/hw1.html", "exports/hw1.csv":
         assert (here.root / written).exists()
+
+
+def test_a_command_that_does_not_grade_loads_no_server(course):
+    command = [sys.executable, "-X", "importtime", "-m", "missmark", "status"]
+    done = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=True)
+    assert "hw1" in done.stdout and "nbgrader.api" in done.stderr
+    assert "jupyter_server" not in done.stderr and "nbconvert" not in done.stderr

@@ -1,8 +1,5 @@
 """The `missmark` command. Each command imports its machinery only when it runs."""
 
-import atexit
-import gc
-import sys
 from typing import Any
 
 import click
@@ -17,6 +14,7 @@ from missmark.cli import (
     site_commands,
     workbook_commands,
 )
+from missmark.cli.starting import start_quickly
 from missmark.errors import MissmarkError
 from missmark.study.output import spell_out_symbols
 
@@ -44,11 +42,7 @@ class Commands(click.Group):
 def main() -> None:
     """Learn to judge predictions, or grade a class that is learning to."""
     spell_out_symbols()
-    # Imports make many objects and little garbage, so collect seldom, and not at all on exit.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    # jsonschema would spend a second building this optional parser, which notebooks never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    start_quickly()
 
 
 for module in (

@@ -1,4 +1,4 @@
-"""Our steps in `nbgrader generate_assignment`, which `grading.config.configure` names."""
+"""Our steps in `nbgrader generate_assignment`, which `releasing.with_our_steps` names."""
 
 from typing import Any
 

@@ -6,15 +6,12 @@ c = get_config()
 configure(c)
 """
 
-from nbgrader.converters import GenerateAssignment
+import sys
+
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 
 from missmark.course.base.course import Course
-from missmark.course.formgrader import find_files_in, protect_formgrader, show_our_scores
-
-_RELEASE_STEPS = "missmark.course.assigning.release_steps."
 
 
 def configure(c: Config) -> None:
@@ -22,13 +19,20 @@ def configure(c: Config) -> None:
     c.GenerateFeedback.exporter_class = "missmark.course.pages.generate_feedback.ForFeedback"
     c.ExportApp.setdefault("plugin_class", "missmark.course.exporting.nbgrader_export.ForExport")
     directory = CourseDirectory(config=c.copy())
-    steps = GenerateAssignment(coursedir=directory, config=c.copy()).preprocessors
-    stock = SaveCells, "nbgrader.preprocessors.SaveCells"
-    ours = [_RELEASE_STEPS + "RecordCells" if step in stock else step for step in steps]
-    first = _RELEASE_STEPS + "PrepareLesson"
-    c.GenerateAssignment.preprocessors = [first, *(step for step in ours if step != first)]
     if "db_url" not in c.CourseDirectory and set("?%") & set(directory.root):
         c.CourseDirectory.db_url = Course(directory, c).escaped_address
+    if "nbgrader.apps" in sys.modules:  # as it always is, except under Missmark's own commands
+        _configure_apps(c, directory)
+
+
+def _configure_apps(c: Config, directory: CourseDirectory) -> None:
+    from nbgrader.converters import GenerateAssignment
+
+    from missmark.course.formgrader import find_files_in, protect_formgrader, show_our_scores
+    from missmark.course.notebooks.releasing import with_our_steps
+
+    steps = GenerateAssignment(coursedir=directory, config=c.copy()).preprocessors
+    c.GenerateAssignment.preprocessors = with_our_steps(steps)
     if "[" in directory.root:
         find_files_in(directory.root)
     protect_formgrader(c)

@@ -10,7 +10,6 @@ from typing import Any
 
 import sqlalchemy as sql
 from nbformat import NotebookNode
-from nbgrader.preprocessors import AssignLatePenalties
 
 from missmark.course.base import files
 from missmark.course.base.attempts import counting
@@ -352,6 +351,8 @@ class Ledger:
 
     @cached_property
     def _plugin(self) -> Any:
+        from nbgrader.preprocessors import AssignLatePenalties
+
         step = AssignLatePenalties(config=self.course.config)
         step.init_plugin()
         return step.plugin_inst

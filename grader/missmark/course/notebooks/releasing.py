@@ -18,6 +18,15 @@ from missmark.course.notebooks.parsing import grade_id, one_line_ending
 from missmark.course.notebooks.template import Template, is_test
 from missmark.errors import MissmarkError
 
+_OUR_STEPS = "missmark.course.assigning.release_steps."
+
+
+def with_our_steps(steps: list[Any]) -> list[Any]:
+    """A course's steps for making a release, with `PrepareLesson` and `RecordCells` among them."""
+    first, saving = _OUR_STEPS + "PrepareLesson", _OUR_STEPS + "RecordCells"
+    replaced = stock.SaveCells, "nbgrader.preprocessors.SaveCells"
+    return [first, *(saving if step in replaced else step for step in steps if step != first)]
+
 
 def read_own(path: Path) -> NotebookNode:
     """One of the instructor's own notebooks."""
@@ -71,7 +80,7 @@ def make_template(
     }
     _restore_hidden_tests(notebook, recorded)
     full, solved = notebook, deepcopy(notebook.cells)
-    for step in converter.preprocessors:
+    for step in with_our_steps(converter.preprocessors):
         kind = import_item(step) if isinstance(step, str) else step
         if issubclass(kind, stock.ClearSolutions) and "missmark" not in notebook.metadata:
             solved = deepcopy(notebook.cells)

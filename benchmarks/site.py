@@ -40,8 +40,11 @@ CHECK = """async ([id, answers, pause, verdict]) => {
   if (pause) await new Promise((later) => setTimeout(later, pause));
   const pressed = performance.now();
   form.querySelector("[data-action=check]").click();
-  await new Promise((done) => new MutationObserver(done).observe(form, { attributes: true }));
-  if (!form.textContent.includes(verdict)) throw new Error(`${id} was not marked`);
+  await new Promise((done, fail) => {
+    const look = () => form.textContent.includes(verdict) && done();
+    new MutationObserver(look).observe(form, { childList: true, subtree: true });
+    setTimeout(() => fail(new Error(`${id} was not marked: ${form.textContent}`)), 30000);
+  });
   return [pressed, performance.now()];
 }"""
 # Adds a letter to the lesson's written answer every 50 ms, until Python is ready.

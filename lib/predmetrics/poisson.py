@@ -55,9 +55,9 @@ def out_of_fold_counts(
     y, x = read(counts=counts, exposures=exposures)
     require_matched(counts=counts, exposures=exposures, folds=folds, levels=levels)
     rows, expected = exposed_rows(y, x, "counts", "exposures"), np.zeros_like(x)
-    y, x, levels = y[rows], x[rows], np.zeros(len(y), int) if levels is None else levels
+    y, x, levels = y[rows], x[rows], take(levels, rows)
     fold, fold_names = read_labels("folds", take(folds, rows))
-    level, level_names = read_labels("levels", take(levels, rows))
+    level, level_names = (0 * fold, [0]) if levels is None else read_labels("levels", levels)
     if len(fold_names) < 2:
         raise ValueError("cross-validation needs at least 2 folds, but there is 1")
     _, own = np.unique(fold * len(level_names) + level, return_inverse=True)

@@ -204,13 +204,12 @@ def test_every_exercise_drill_and_mock_exam_can_be_got_right(device, site):
     for lesson in (each for each in catalogue.lessons().values() if each.number != CAPSTONE):
         turn(page, lesson.notebook)
         for problem in (each for each in lesson.exercises if each.handout.checked):
-            answers = right_answers(problem)
+            wrong = {name: f"def {name}(*given): return -1" for name in problem.handout.inputs}
+            answers = right_answers(problem) | wrong
             said = form(page, f"exercise {problem.id}").evaluate(ANSWER, ["", answers])
             worth = sum(each.marks for each in problem.handout.checked if each.typed)
-            total = (
-                f"{worth} of {problem.handout.max_score} marks" if answers else "nothing to check"
-            )
-            assert total in said, problem.id
+            assert f"{worth} of {problem.handout.max_score} marks" in said, problem.id
+            assert said.count("your function returned -1") == len(wrong), problem.id
     turn(page, "practice")
     expect(form(page, "drill")).to_contain_text("Code ")
     for family in catalogue.families():

@@ -14,7 +14,7 @@ from missmark.course.base.dropping import Drops
 from missmark.course.base.facts import GRADEBOOK, WORK, Attempt, Cell, Doubt, Entry, Grading, Manual
 from missmark.course.base.files import digest
 from missmark.course.base.points import figure
-from missmark.course.base.students import Student
+from missmark.course.base.students import Student, first_few
 
 LONG_AFTER = 3 * DAY
 
@@ -212,7 +212,7 @@ def _conduct(student: str, entry: Entry, attempt: Attempt, rules: Rules) -> Iter
         yield Doubt("This may have been handed in after the student's feedback was written.")
     for cell, wording in entry.grading.wording.items() if entry.grading else ():
         if others := [id for id in rules.authors.get((cell, wording), [])[:7] if id != student]:
-            named = ", ".join(others[:5]) + " and others" * (len(others) > 5)
+            named = first_few(others)
             yield Doubt(
                 f"The answer to {rules.name_of(cell)} is word for word the same as that of {named}."
             )

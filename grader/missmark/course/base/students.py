@@ -48,6 +48,11 @@ def name_words(name: str) -> list[str]:
     return [word for word in map(plain, re.split(r"[\s,_.-]+", name)) if word]
 
 
+def first_few(ids: list[str]) -> str:
+    """Up to five ids, for a sentence."""
+    return ", ".join(ids[:5]) + " and others" * (len(ids) > 5)
+
+
 class Roster:
     """The students. A look-up gives all the ids that fit, so that callers can refuse to choose."""
 

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from missmark.course.base.facts import Grading, Judged
 from missmark.course.base.files import digest
+from missmark.course.base.students import first_few
 from missmark.course.grading import unsure_parts
 from missmark.course.grading.job import Done, Job, MustRun, NotThisPaper
 from missmark.course.grading.kernels import Kernels
@@ -230,10 +231,9 @@ class Judge:
         explained = set(problems if chance < OWN_ID_CHANCE else ())
         classmates, copied = marker.copied_from(fits, self.classmates)
         if set(copied) - explained:  # their own alias may share a classmate's variant by chance
-            named = ", ".join(classmates[:5]) + " and others" * (len(classmates) > 5)
             findings.causes.append(
                 f"The answers to {', '.join(copied)} are wrong for this paper's numbers, and "
-                f"right for those of {named}."
+                f"right for those of {first_few(classmates)}."
             )
         elif explained:
             for id, each in marker.under(alias).items():  # some may have been worked after signing
